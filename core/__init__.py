@@ -1,0 +1,1 @@
+"""Lexiscope's logic. The names here are public."""

@@ -1,0 +1,124 @@
+"""A collection of documents, with their titles and metadata."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from .errors import InputError
+from .settings import settings, variable
+
+
+class LeftOut(NamedTuple):
+    """A file, row or page that did not become a document."""
+
+    place: str
+    reason: str
+
+
+def check_document_count(count: int) -> None:
+    limit = settings().max_documents
+    if count > limit:
+        raise InputError(
+            f"That makes {count:,} documents, over the limit of {limit:,} "
+            f"({variable('max_documents')}): load fewer texts, or split them into larger pieces."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Immutable columns of strings, one row a document. Blank metadata is null."""
+
+    text: pl.Series
+    title: pl.Series
+    fields: Mapping[str, pl.Series] = field(default_factory=dict)
+    left_out: tuple[LeftOut, ...] = ()
+    # Lets every tokenisation of this corpus share one pass over its text.
+    memo: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if not len(self.text):
+            raise InputError(
+                "There is no text to read: paste some, or upload a file that has some."
+            )
+        check_document_count(len(self.text))
+        if any(len(column) != len(self.text) for column in (self.title, *self.fields.values())):
+            raise InputError("Give one title, and one value in each column, for every text.")
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        titles: Iterable[str] | None = None,
+        metadata: Mapping[str, Iterable[object]] | None = None,
+    ) -> "Corpus":
+        text = pl.Series([texts] if isinstance(texts, str) else list(texts), dtype=pl.String)
+        if titles is None:
+            title = "Document " + pl.int_range(1, len(text) + 1, eager=True).cast(pl.String)
+        else:
+            title = pl.Series(list(titles), dtype=pl.String)
+        fields = {
+            name: pl.Series([None if v is None else str(v) for v in values], dtype=pl.String)
+            for name, values in (metadata or {}).items()
+        }
+        return cls(text.fill_null(""), title, fields)
+
+    @classmethod
+    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        """The parts' documents in order. A column that a part lacks is blank there."""
+
+        def column(part: Corpus, name: str) -> pl.Series:
+            return part.fields[name] if name in part.fields else part.text.clear(len(part))
+
+        names = dict.fromkeys(name for part in parts for name in part.fields)
+        return cls(
+            pl.concat([part.text for part in parts], rechunk=True),
+            pl.concat([part.title for part in parts], rechunk=True),
+            {n: pl.concat([column(part, n) for part in parts], rechunk=True) for n in names},
+            tuple(item for part in parts for item in part.left_out),
+        )
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} documents>"
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self.text.to_list()
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return self.title.to_list()
+
+    @cached_property
+    def metadata(self) -> dict[str, list[str | None]]:
+        return {name: column.to_list() for name, column in self.fields.items()}
+
+    def column(self, name: str) -> pl.Series:
+        if name not in self.fields:
+            known = ", ".join(self.fields) or "none"
+            raise InputError(f"These texts have no column “{name}”. Their columns: {known}.")
+        return self.fields[name]
+
+    def take(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
+        index = np.asarray(rows, dtype=np.int64)
+        fields = {name: column.gather(index) for name, column in self.fields.items()}
+        return Corpus(self.text.gather(index), self.title.gather(index), fields)
+
+    def without(self, rows: Sequence[int]) -> "Corpus":
+        kept = np.delete(np.arange(len(self)), list(rows))
+        if not len(kept):
+            raise InputError("That would remove every document: keep at least one.")
+        return self.take(kept)
+
+    def where(self, name: str, values: Sequence[str]) -> "Corpus":
+        """The documents whose column `name` holds one of `values`."""
+        rows = self.column(name).is_in(list(values)).arg_true().to_numpy()
+        if not len(rows):
+            raise InputError(f"No document has that value of “{name}”: change the filter.")
+        return self.take(rows)
