@@ -26,6 +26,8 @@ class Settings:
     max_work_mb: float = 2000
     cache_mb: float = 500
     vectors_dir: str = ""
+    vectors_mirror: str = ""
+    nltk_mirror: str = ""
 
 
 def variable(name: str) -> str:
