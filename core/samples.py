@@ -11,7 +11,7 @@ from pathlib import Path
 from . import nltk_data
 from .corpus import Corpus
 from .downloads import Progress
-from .errors import InputError
+from .errors import InputError, choose
 
 ASSETS = Path(__file__).parent.parent / "assets" / "samples"
 TITLE_LENGTH = 60
@@ -144,9 +144,7 @@ SAMPLES: dict[str, Sample] = {
 
 
 def named(name: str) -> Sample:
-    if name not in SAMPLES:
-        raise InputError(f"There is no sample “{name}”: choose one of {', '.join(SAMPLES)}.")
-    return SAMPLES[name]
+    return choose(SAMPLES, name, "sample")
 
 
 def sample_is_ready(name: str) -> bool:
