@@ -44,7 +44,6 @@ class Corpus:
             raise InputError(
                 "There is no text to read: paste some, or upload a file that has some."
             )
-        check_document_count(len(self.text))
         if any(len(column) != len(self.text) for column in (self.title, *self.fields.values())):
             raise InputError("Give one title, and one value in each column, for every text.")
 
@@ -56,6 +55,7 @@ class Corpus:
         metadata: Mapping[str, Iterable[object]] | None = None,
     ) -> "Corpus":
         text = pl.Series([texts] if isinstance(texts, str) else list(texts), dtype=pl.String)
+        check_document_count(len(text))
         if titles is None:
             title = "Document " + pl.int_range(1, len(text) + 1, eager=True).cast(pl.String)
         else:
@@ -73,6 +73,7 @@ class Corpus:
         def column(part: Corpus, name: str) -> pl.Series:
             return part.fields[name] if name in part.fields else part.text.clear(len(part))
 
+        check_document_count(sum(map(len, parts)))
         names = dict.fromkeys(name for part in parts for name in part.fields)
         return cls(
             pl.concat([part.text for part in parts], rechunk=True),

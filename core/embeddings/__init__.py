@@ -1,0 +1,1 @@
+"""Word vectors, and the document vectors, maps and topics made from them."""

@@ -1,0 +1,72 @@
+"""Small array operations that several features share."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 8)
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """For work that releases the interpreter lock, as Arrow, NumPy and SciPy do."""
+    items = list(items)
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+def even_batches(offsets: np.ndarray, smallest: int, largest: int) -> list[slice]:
+    """Runs of rows that hold about equal numbers of items, at least one run a thread."""
+    total = int(offsets[-1])
+    count = max(1, min(THREADS, total // smallest), total // largest)
+    cuts = np.searchsorted(offsets, np.arange(1, count) * (total / count))
+    edges = np.unique([0, *cuts, len(offsets) - 1]).tolist()
+    return list(map(slice, edges, edges[1:]))
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def kept_offsets(offsets: np.ndarray, kept_positions: np.ndarray) -> np.ndarray:
+    """Where rows start once only the items at the (ascending) positions are left."""
+    return np.searchsorted(kept_positions, offsets)
+
+
+def rows_of(offsets: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    return np.searchsorted(offsets, positions, side="right") - 1
+
+
+def largest(scores: np.ndarray, k: int) -> np.ndarray:
+    """The positions of the k highest scores, highest first. Ties keep their order."""
+    if 0 < k < len(scores):
+        cut = np.partition(scores, -k)[-k]
+        above, level = np.flatnonzero(scores > cut), np.flatnonzero(scores == cut)
+        chosen = np.concatenate([above, level[: k - len(above)]])
+    else:
+        chosen = np.arange(len(scores))[:k]
+    return chosen[np.argsort(-scores[chosen], kind="stable")]
+
+
+def divide(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
+    """Division that gives 0 where the divisor is 0."""
+    return np.asarray(top / np.where(bottom == 0, np.inf, bottom))
+
+
+def unit_rows(points: np.ndarray) -> np.ndarray:
+    return divide(points, np.sqrt(np.einsum("...i,...i", points, points))[..., None])
+
+
+def sample_rows(rows: np.ndarray, most: int, seed: int = 0) -> np.ndarray:
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))

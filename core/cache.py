@@ -1,0 +1,91 @@
+"""Results kept in memory for all visitors, within a budget of bytes."""
+
+import sys
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+Value = TypeVar("Value")
+
+# What one view needs stays, however large, or a big corpus would be read again on every click.
+_ALWAYS_KEPT = 6
+_MOST_ENTRIES = 400
+_WORD_BYTES = 100
+
+
+def size_of(value: Any, seen: set[int]) -> int:
+    """About how many bytes `value` holds, leaving out (and adding to) the objects in `seen`."""
+    if id(value) in seen or isinstance(value, type | FunctionType | ModuleType):
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        if isinstance(value.base, np.ndarray):
+            return size_of(value.base, seen)
+        return 0 if isinstance(value, np.memmap) else value.nbytes
+    if isinstance(value, pl.Series | pl.DataFrame):
+        return int(value.estimated_size()) + 16 * len(value)
+    if isinstance(value, list | tuple | set | frozenset | dict):
+        if len(value) > 200:  # Long ones hold words or numbers, too many to visit.
+            return _WORD_BYTES * len(value)
+        parts = [*value, *list(value.values())] if isinstance(value, dict) else value
+        return sum(size_of(part, seen) for part in parts)
+    return sys.getsizeof(value) + (size_of(vars(value), seen) if hasattr(value, "__dict__") else 0)
+
+
+class Cache:
+    """Callers who ask for the same key at once share one computation.
+
+    Corpora, tokens and tables are immutable and compare by identity, so they serve as their own
+    fingerprints in a key: nothing is hashed, copied or pickled.
+    """
+
+    def __init__(self, budget: float) -> None:
+        self._budget = budget
+        self._entries: OrderedDict[Hashable, Any] = OrderedDict()
+        self._computing: dict[Hashable, threading.Lock] = {}
+        self._lock = threading.Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._entries
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        with self._lock:
+            turn = self._computing.setdefault(key, threading.Lock())
+        try:
+            with turn:
+                with self._lock:
+                    if key in self._entries:
+                        self._entries.move_to_end(key)
+                        return self._entries[key]
+                value = compute()
+                with self._lock:
+                    self._entries[key] = value
+                    self._trim()
+                return value
+        finally:
+            with self._lock:
+                self._computing.pop(key, None)
+
+    def forget(self, value: object) -> None:
+        """Drop everything that holds `value` or was made from it."""
+        with self._lock:
+            for key, entry in list(self._entries.items()):
+                seen: set[int] = set()
+                size_of((key, entry), seen)
+                if id(value) in seen:
+                    del self._entries[key]
+
+    def _trim(self) -> None:
+        # Measured afresh, because values grow as their lazy parts are made, and share arrays.
+        seen: set[int] = set()
+        total = 0
+        for age, key in enumerate(list(reversed(self._entries))):
+            if total <= self._budget:
+                total += size_of(key, seen) + size_of(self._entries[key], seen)
+            if age >= _MOST_ENTRIES or (total > self._budget and age >= _ALWAYS_KEPT):
+                del self._entries[key]

@@ -1,0 +1,1 @@
+"""Sort documents into classes: by counting listed words, or with learned weights."""

@@ -1,0 +1,47 @@
+"""Nearest documents, nearest words and analogies."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from ..arrays import unit_rows
+from ..errors import InputError
+from ..search.searcher import Hits, best
+from .pooling import lookup
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+
+class Neighbours:
+    """A document without a vector has no neighbours, and is nobody's."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.points = points
+        self.lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+        self.has_vector = self.lengths > 0
+
+    def of(self, document: int, k: int = 10) -> Hits:
+        others = self.has_vector & self.has_vector[document]
+        others[document] = False
+        products = self.points @ unit_rows(self.points[document])
+        return best(products / np.where(self.has_vector, self.lengths, 1), others, k)
+
+
+def word_keys(vectors: "KeyedVectors", words: Sequence[str]) -> list[str]:
+    rows = lookup(vectors, list(words))
+    if lacking := [word for word, row in zip(words, rows, strict=True) if row < 0]:
+        raise InputError(f"These vectors lack “{'”, “'.join(lacking)}”: try a commoner word.")
+    return [vectors.index_to_key[row] for row in rows]
+
+
+def nearest_words(
+    vectors: "KeyedVectors", plus: Sequence[str], minus: Sequence[str] = (), k: int = 10
+) -> pl.DataFrame:
+    """The words closest to the sum of `plus` less `minus`, as in king - man + woman."""
+    if not plus:
+        raise InputError("Type a word to see its neighbours.")
+    found = vectors.most_similar(word_keys(vectors, plus), word_keys(vectors, minus), topn=k)
+    return pl.DataFrame(found, schema={"Word": pl.String, "Cosine": pl.Float64}, orient="row")

@@ -1,0 +1,108 @@
+"""Document vectors: weighted counts times the words' vectors."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import polars as pl
+
+from ..arrays import divide, even_batches, in_threads, largest
+from ..errors import InputError, choose
+from ..settings import require_memory
+from ..text.analyzer import Word
+from ..tokens import Tokens
+from ..weights import Weighting
+from .catalogue import DEFAULT_VECTORS, FALLBACK_VECTORS, open_vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+POOLINGS = {"mean": "Mean", "sum": "Sum", "tfidf": "TF-IDF-weighted mean"}
+
+_FOLDED: "WeakKeyDictionary[KeyedVectors, dict[str, int]]" = WeakKeyDictionary()
+
+
+def default_vectors() -> "KeyedVectors":
+    try:
+        return open_vectors(DEFAULT_VECTORS)
+    except InputError:
+        return open_vectors(FALLBACK_VECTORS)
+
+
+def lookup(vectors: "KeyedVectors", words: list[str]) -> np.ndarray:
+    """Each word's row in `vectors`, or -1. Failing the exact word, its commonest other casing."""
+    if vectors not in _FOLDED:
+        keys = reversed(list(enumerate(vectors.index_to_key)))
+        _FOLDED[vectors] = {key.lower(): row for row, key in keys if not key.islower()}
+    exact, folded = vectors.key_to_index, _FOLDED[vectors]
+    rows = [
+        exact[word] if word in exact else folded.get(lower := word.lower(), exact.get(lower, -1))
+        for word in words
+    ]
+    return np.array(rows, dtype=np.int64)
+
+
+def _word_weights(words: Tokens, frequency: np.ndarray, pooling: str) -> np.ndarray:
+    return Weighting(idf="plain" if pooling == "tfidf" else None).idf_of(len(words), frequency)
+
+
+def embed_counts(
+    words: Tokens, vectors: "KeyedVectors", rows: np.ndarray, pooling: str
+) -> np.ndarray:
+    choose(POOLINGS, pooling, "pooling")
+    size = len(words) * vectors.vector_size * 8
+    require_memory(size, "A vector for every document", "use fewer documents or smaller vectors")
+    covered = np.flatnonzero(rows >= 0)
+    counts = words.counts[:, covered].astype(np.float32)
+    weights = _word_weights(words, np.diff(counts.indptr), pooling).astype(np.float32)
+    table = np.asarray(vectors.vectors[rows[covered]], dtype=np.float32) * weights[:, None]
+    by_row = counts.tocsr()
+    points = np.empty((len(words), vectors.vector_size), dtype=np.float32)
+
+    def pool(block: slice) -> None:
+        points[block] = (part := by_row[block]) @ table
+        if pooling != "sum":
+            points[block] *= divide(1, part @ weights)[:, None]
+
+    in_threads(pool, even_batches(by_row.indptr, smallest=20_000, largest=200_000))
+    return points
+
+
+def embed(tokens: Tokens, vectors: "KeyedVectors", pooling: str = "sum") -> np.ndarray:
+    """A row for each document; zeros where none of its words has a vector."""
+    words = tokens.require_terms().unstemmed
+    return embed_counts(words, vectors, lookup(vectors, words.vocabulary.to_list()), pooling)
+
+
+def query_vectors(
+    words: Tokens, vectors: "KeyedVectors", query: list[Word], pooling: str
+) -> tuple[list[str], np.ndarray]:
+    """The query's words that have a vector, and those vectors, weighted as a document's are."""
+    typed = Counter(word.spelling for word in query if not word.is_stop_word)
+    rows = dict(zip(typed, lookup(vectors, list(typed)).tolist(), strict=True))
+    names = [name for name in typed if rows[name] >= 0]
+    in_documents = np.diff(words.counts.indptr)
+    # A word that the corpus lacks counts as its rarest.
+    frequency = np.array([in_documents[words.index[n]] if n in words.index else 1 for n in names])
+    weights = _word_weights(words, frequency, pooling) * [typed[name] for name in names]
+    parts = vectors.vectors[[rows[name] for name in names]] * weights[:, None]
+    return names, parts if pooling == "sum" else divide(parts, weights.sum())
+
+
+class Coverage(NamedTuple):
+    tokens: float
+    vocabulary: float
+    missing: pl.DataFrame  # the commonest words with no vector
+
+
+def coverage(tokens: Tokens, vectors: "KeyedVectors") -> Coverage:
+    words = tokens.require_terms().unstemmed
+    missing = np.flatnonzero(lookup(vectors, words.vocabulary.to_list()) < 0)
+    frequency = words.frequencies[missing]
+    top = missing[largest(frequency, 200)]
+    return Coverage(
+        1 - frequency.sum() / len(words.ids),
+        1 - len(missing) / len(words.vocabulary),
+        pl.DataFrame({"Word": words.vocabulary.gather(top), "Count": words.frequencies[top]}),
+    )

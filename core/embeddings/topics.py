@@ -1,0 +1,74 @@
+"""Topics: groups of words that occur together, and how much of each a document holds."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..arrays import divide, largest, sample_rows
+from ..counts import count_terms
+from ..errors import InputError, choose
+from ..text.languages import stop_list
+from ..tokens import Tokens
+from ..weights import Weighting, weigh_counts
+
+TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
+MOST_TERMS = 5000
+MOST_FITTED = {"nmf": 20_000, "lda": 5000}
+
+
+class Topics(NamedTuple):
+    """Topics are in order of size."""
+
+    vocabulary: pl.Series
+    words: np.ndarray  # topics x terms; each row sums to 1
+    documents: np.ndarray  # documents x topics
+
+    def top_words(self, topic: int, k: int = 10) -> pl.DataFrame:
+        top = largest(self.words[topic], k)
+        return pl.DataFrame({"Word": self.vocabulary.gather(top), "Weight": self.words[topic, top]})
+
+    def name(self, topic: int) -> str:
+        return f"{topic + 1}: {', '.join(self.top_words(topic, 4)['Word'])}"
+
+    def summary(self) -> pl.DataFrame:
+        topics = range(len(self.words))
+        sizes = self.documents.sum(axis=0)
+        return pl.DataFrame(
+            {
+                "Topic": [topic + 1 for topic in topics],
+                "Words": [", ".join(self.top_words(topic, 8)["Word"]) for topic in topics],
+                "Share": divide(sizes, sizes.sum()),
+            }
+        )
+
+
+def find_topics(tokens: Tokens, method: str = "nmf", k: int = 8) -> Topics:
+    """Without stop words of the user's choosing, English ones are left out: they swamp topics."""
+    from sklearn.decomposition import NMF, LatentDirichletAllocation
+    from sklearn.exceptions import ConvergenceWarning
+
+    choose(TOPIC_MODELS, method, "topic model")
+    if len(tokens) < 2:
+        raise InputError("Topics need two or more documents: split the text into paragraphs.")
+    if not tokens.analyzer.stop_words:
+        tokens = tokens.variant(stop_words=stop_list("english"))
+    counts = count_terms(tokens) if len(tokens) < 50 else count_terms(tokens, min_df=2, max_df=0.5)
+    counts = counts.columns(np.sort(largest(counts.document_frequency, MOST_TERMS)))
+    k = min(k, *counts.matrix.shape)
+    if method == "nmf":
+        matrix = weigh_counts(counts, Weighting("log", "smooth", "l2")).matrix.tocsr()
+        model = NMF(k, init="nndsvda", tol=1e-3, max_iter=100, random_state=0)
+    else:
+        matrix = counts.matrix.tocsr()
+        model = LatentDirichletAllocation(k, max_iter=15, mean_change_tol=0.01, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(matrix[sample_rows(np.arange(len(tokens)), MOST_FITTED[method])])
+        documents = model.transform(matrix)
+    totals = model.components_.sum(axis=1)
+    if method == "nmf":
+        documents = documents * totals
+    order = np.argsort(-documents.sum(axis=0), kind="stable")
+    words = divide(model.components_, totals[:, None])
+    return Topics(counts.vocabulary, words[order], documents[:, order])

@@ -1,0 +1,1 @@
+"""n-gram language models: counting, smoothing, evaluation and generation."""

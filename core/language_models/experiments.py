@@ -1,0 +1,171 @@
+"""Holding text out: one split, k folds, or ever more training text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ..corpus import Corpus
+from ..errors import InputError, choose
+from ..text.splitting import cut
+from ..tokens import Sequences, Tokens, tokenize_with
+from .perplexity import Evaluation, evaluate
+from .smoothing import SMOOTHINGS
+
+HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
+Progress = Callable[[float], None] | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentences(Sequences):
+    document: np.ndarray
+
+    def _units(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
+        """Each sentence's place in a seeded shuffle of sentences or documents, and how many places."""
+        choose(HOLD_OUT_UNITS, by, "unit to hold out")
+        unit = (
+            np.arange(len(self))
+            if by == "sentence"
+            else np.unique(self.document, return_inverse=True)[1]
+        )
+        count = int(unit.max(initial=-1)) + 1
+        if count < fewest:
+            raise InputError(
+                f"Holding text out this way needs {fewest} or more {by}s, and there "
+                f"{'is' if count == 1 else 'are'} {count}: add text, or score a second text instead."
+            )
+        return np.random.default_rng(seed).permutation(count)[unit], count
+
+    def _parts(self, held: np.ndarray) -> tuple[Sequences, Sequences]:
+        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
+
+    def hold_out(
+        self, share: float = 0.1, seed: int = 0, by: str = "sentence"
+    ) -> tuple[Sequences, Sequences]:
+        """Training and held-out sentences, with at least one unit on each side."""
+        place, count = self._units(by, seed, 2)
+        return self._parts(place < np.clip(round(count * share), 1, count - 1))
+
+    def fold(
+        self, fold: int, folds: int, seed: int = 0, by: str = "sentence"
+    ) -> tuple[Sequences, Sequences]:
+        return self._parts(self._units(by, seed, folds)[0] % folds == fold)
+
+
+def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
+    """The sentences that have words, stop words kept, of the tokens' corpus or of another."""
+    pieces = cut((corpus or tokens.corpus).text, "sentences")
+    if len(pieces):
+        analyzer = replace(tokens.analyzer, stop_words=frozenset())
+        words = tokenize_with(Corpus(pieces["text"], title=pieces["text"]), analyzer)
+        if len(words.ids):
+            kept = np.flatnonzero(words.lengths)
+            offsets = np.append(words.offsets[kept], len(words.ids))
+            return Sentences(words.ids, offsets, words.vocabulary, pieces["row"].to_numpy()[kept])
+    raise InputError("This text has no words, only spaces or punctuation: give another.")
+
+
+def model_name(smoothing: str, alpha: float | None) -> str:
+    return f"α = {alpha:g}" if smoothing == "additive" else SMOOTHINGS[smoothing]
+
+
+def curves(
+    evaluation: Evaluation, alphas: Sequence[float], kneser_ney: bool = True
+) -> pl.DataFrame:
+    """A row for each model and n."""
+    models = [("additive", alpha) for alpha in alphas] + [("kneser-ney", 0.0)] * kneser_ney
+    if not models:
+        raise InputError("There is no model to show: choose a value of α, or Kneser-Ney.")
+    rows = [
+        (model_name(*model), n, train, held_out, unseen)
+        for model in models
+        for n, (train, held_out, unseen) in enumerate(
+            zip(*evaluation.curve(*model)[:3], strict=True), 1
+        )
+    ]
+    return pl.DataFrame(
+        rows, ["Model", "n", "Training", "Held-out", "Unseen n-grams"], orient="row"
+    )
+
+
+def best_row(table: pl.DataFrame) -> dict | None:
+    """The model and n with the lowest finite held-out perplexity."""
+    finite = table.filter(pl.col("Held-out").is_finite())
+    return finite.sort("Held-out", maintain_order=True).row(0, named=True) if len(finite) else None
+
+
+def _evaluate_each(
+    splits: Callable[[int], tuple[Sequences, Sequences]],
+    count: int,
+    max_n: int,
+    min_count: int,
+    progress: Progress,
+) -> list[Evaluation]:
+    evaluations = []
+    for step in range(count):
+        evaluations.append(evaluate(*splits(step), max_n, min_count))
+        if progress:
+            progress((step + 1) / count)
+    return evaluations
+
+
+def cross_validate(
+    text: Sentences,
+    folds: int = 5,
+    *,
+    max_n: int = 5,
+    seed: int = 0,
+    by: str = "sentence",
+    min_count: int = 1,
+    progress: Progress = None,
+) -> list[Evaluation]:
+    return _evaluate_each(
+        lambda k: text.fold(k, folds, seed, by), folds, max_n, min_count, progress
+    )
+
+
+def fold_means(
+    folds: Sequence[Evaluation], alphas: Sequence[float], kneser_ney: bool = True
+) -> pl.DataFrame:
+    """Mean held-out perplexity over the folds, with its standard error."""
+    held_out = pl.col("Held-out")
+    error = (held_out.std() / len(folds) ** 0.5).fill_nan(None).alias("Standard error")
+    rows = pl.concat([curves(fold, alphas, kneser_ney) for fold in folds])
+    mean = (
+        pl.when(held_out.is_infinite().any())
+        .then(np.inf)
+        .otherwise(held_out.mean())
+        .alias("Held-out")
+    )
+    return rows.group_by("Model", "n", maintain_order=True).agg(mean, error)
+
+
+def learning_steps(
+    train: Sequences,
+    held_out: Sequences,
+    *,
+    max_n: int = 5,
+    seed: int = 0,
+    min_count: int = 1,
+    progress: Progress = None,
+) -> dict[int, Evaluation]:
+    """The same held-out text, scored after 1/64, 1/32 … all of the training sentences."""
+    order = np.random.default_rng(seed).permutation(len(train))
+    sizes = np.unique(np.maximum(len(train) >> np.arange(7), 1))
+    evaluations = _evaluate_each(
+        lambda k: (train.take(order[: sizes[k]]), held_out), len(sizes), max_n, min_count, progress
+    )
+    return dict(zip(np.cumsum(train.lengths[order])[sizes - 1].tolist(), evaluations, strict=True))
+
+
+def learning_curve(steps: dict[int, Evaluation], smoothing: str, alpha: float) -> pl.DataFrame:
+    rows = [
+        (words, n, value, n == curve.best_n, curve.unknown_rate)
+        for words, evaluation in steps.items()
+        for curve in [evaluation.curve(smoothing, alpha)]
+        for n, value in enumerate(curve.held_out, 1)
+    ]
+    return pl.DataFrame(
+        rows, ["Training words", "n", "Held-out", "Best", "Unknown words"], orient="row"
+    )

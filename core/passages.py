@@ -1,0 +1,105 @@
+"""From token positions back to the original text, for only the stretch that is shown.
+
+A position counts a document's written words from 0, stop words included.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import offsets_of, rows_of
+from .text.chunks import chunk_starts
+from .tokens import Tokens
+
+_LONGEST_PIECE = 2000
+
+
+class Piece(NamedTuple):
+    """A word as written, or (position -1) what stands between two words."""
+
+    text: str
+    position: int = -1
+
+
+class Original:
+    """One document's text, and where its words are."""
+
+    def __init__(self, tokens: Tokens, document: int) -> None:
+        self._scan = tokens.scan
+        self._lowered = tokens.analyzer.lowers_first
+        self._data: bytes = tokens.corpus.text[int(document)].encode()
+        self._starts = chunk_starts(self._data)
+        self._chunks = self._scan.chunks.row(document)
+        edges = self._scan.chunk_words.offsets
+        self._first_word = offsets_of(edges[1:].take(self._chunks) - edges.take(self._chunks))
+        self.length = int(self._first_word[-1])
+
+    def _spans(self, first: int, last: int) -> list[tuple[int, int]]:
+        if first >= last:
+            return []
+        low, high = rows_of(self._first_word, np.array([first, last - 1])).tolist()
+        rows = [self._scan.chunk_words.row(chunk) for chunk in self._chunks[low : high + 1]]
+        words = iter(self._scan.chunk_words.distinct.gather(np.concatenate(rows)).to_list())
+        spans = []
+        starts = self._starts[low : high + 2].tolist()
+        for row, start, end in zip(rows, starts, starts[1:], strict=False):
+            chunk, cursor = self._data[start:end], 0
+            if self._lowered:
+                chunk = chunk.decode().lower().encode()
+            for _ in row:
+                at, cursor = _find(chunk, next(words), cursor)
+                spans.append((min(start + at, end), min(start + cursor, end)))
+        skipped = first - int(self._first_word[low])
+        return spans[skipped : skipped + last - first]
+
+    def _text(self, start: int, end: int) -> str:
+        text = self._data[start : min(end, start + _LONGEST_PIECE)].decode(errors="ignore")
+        return text + "…" * (end - start > _LONGEST_PIECE)
+
+    def pieces(self, first: int, last: int) -> list[Piece]:
+        """Words first to last - 1 and what follows each, so that stretches join up exactly."""
+        first, last = max(first, 0), min(last, self.length)
+        spans = self._spans(first, min(last + 1, self.length))
+        end = spans.pop()[0] if last < self.length else len(self._data)
+        cursor, pieces = spans[0][0] if first and spans else 0, []
+        for position, (start, stop) in enumerate(spans, first):
+            pieces += [Piece(self._text(cursor, start)), Piece(self._text(start, stop), position)]
+            cursor = stop
+        return [piece for piece in [*pieces, Piece(self._text(cursor, end))] if piece.text]
+
+
+def _find(chunk: bytes, word: str, cursor: int) -> tuple[int, int]:
+    # NLTK's tokeniser respells quotation marks, and is given straight apostrophes.
+    for spelling in (word, word.replace("'", "’"), '"'):
+        encoded = spelling.encode()
+        if (at := chunk.find(encoded, cursor)) >= 0:
+            return at, at + len(encoded)
+    return cursor, cursor
+
+
+class Snippet(NamedTuple):
+    pieces: list[Piece]
+    marked: set[int]
+    first: int
+
+
+def snippet(tokens: Tokens, document: int, terms: Collection[int], words: int = 45) -> Snippet:
+    """The stretch that holds the most of the terms, with each match marked."""
+    in_text = tokens.terms_in_text(document)
+    matches = np.flatnonzero(np.isin(in_text, list(terms), kind="table"))
+    lead, first = words // 5, 0
+    if len(matches) and len(in_text) > words:
+        ends = matches + words - lead
+        # A different term counts for more than the same one again.
+        worth = np.zeros(len(matches))
+        for term in terms:
+            own = matches[in_text[matches] == term]
+            worth += np.sqrt(np.searchsorted(own, ends) - np.searchsorted(own, matches))
+        first = int(np.clip(matches[worth.argmax()] - lead, 0, len(in_text) - words))
+    pieces = Original(tokens, document).pieces(first, first + words)
+    before, after = first > 0, first + words < len(in_text)
+    marked = matches[(matches >= first) & (matches < first + words)]
+    return Snippet(
+        [Piece("… ")] * before + pieces + [Piece("…")] * after, set(marked.tolist()), first
+    )

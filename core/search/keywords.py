@@ -1,0 +1,164 @@
+"""Methods that match the query's own terms. A query touches only those terms' columns."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import divide, unit_rows
+from ..formulas import Line, equation, fill, number, sum_of
+from ..text.analyzer import Word
+from ..tokens import Tokens
+from ..weights import TF, Weighting, weigh, with_values
+
+K1, B = 1.2, 0.75
+
+
+class Index(ABC):
+    """What every search method provides."""
+
+    @abstractmethod
+    def knows(self, word: Word) -> bool: ...
+
+    @abstractmethod
+    def scores(self, words: list[Word]) -> np.ndarray:
+        """A score for every document; above 0 where it matches."""
+
+    @abstractmethod
+    def shares(self, words: list[Word], document: int) -> dict[str, float]:
+        """Each query word's part of the document's score."""
+
+    @abstractmethod
+    def formula(self, words: list[Word], document: int) -> list[Line]: ...
+
+    @abstractmethod
+    def like(self, document: int) -> np.ndarray:
+        """Every document's score when a document is the query."""
+
+
+def term_counts(tokens: Tokens, words: list[Word]) -> tuple[np.ndarray, np.ndarray]:
+    """The query's known terms as columns, and how often each was typed."""
+    counted = Counter(tokens.index[word.term] for word in words if word.term in tokens.index)
+    return np.array(list(counted), dtype=np.int64), np.array(list(counted.values()), dtype=np.int64)
+
+
+def query_tf(tf: str, counts: np.ndarray) -> np.ndarray:
+    cells = (counts, np.zeros(len(counts), dtype=np.int64), np.arange(len(counts) + 1))
+    return TF[tf].apply(sparse.csc_array(cells, shape=(1, len(counts))))
+
+
+class KeywordIndex(Index):
+    def __init__(self, tokens: Tokens, matrix: sparse.csc_array) -> None:
+        self.tokens, self.matrix = tokens, matrix
+
+    @abstractmethod
+    def query_weights(self, columns: np.ndarray, counts: np.ndarray) -> np.ndarray: ...
+
+    def knows(self, word: Word) -> bool:
+        return word.term in self.tokens.index
+
+    def scores(self, words: list[Word]) -> np.ndarray:
+        columns, counts = term_counts(self.tokens, words)
+        matrix, scores = self.matrix, np.zeros(len(self.tokens))
+        for column, weight in zip(columns, self.query_weights(columns, counts), strict=True):
+            cells = slice(matrix.indptr[column], matrix.indptr[column + 1])
+            np.add.at(scores, matrix.indices[cells], weight * matrix.data[cells])
+        return scores
+
+    def like(self, document: int) -> np.ndarray:
+        columns, counts = np.unique(self.tokens.row(document), return_counts=True)
+        return self.matrix[:, columns] @ self.query_weights(columns, counts)
+
+    def shares(self, words: list[Word], document: int) -> dict[str, float]:
+        columns, counts = term_counts(self.tokens, words)
+        weights = zip(columns.tolist(), self.query_weights(columns, counts), strict=True)
+        return {self.tokens.vocabulary[c]: float(w * self.matrix[document, c]) for c, w in weights}
+
+
+class CosineIndex(KeywordIndex):
+    def __init__(self, tokens: Tokens, tf: str, idf: str | None) -> None:
+        self.table = weigh(tokens, tf=tf, idf=idf, norm="l2")
+        super().__init__(tokens, self.table.matrix)
+
+    def _unscaled(self, columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        return query_tf(self.table.weighting.tf, counts) * self.table.idf[columns]
+
+    def query_weights(self, columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        return unit_rows(self._unscaled(columns, counts))
+
+    def _document(self, document: int) -> np.ndarray:
+        counts = self.tokens.counts[document : document + 1]
+        return Weighting(self.table.weighting.tf).apply(counts, self.table.idf)[0].toarray()[0]
+
+    def formula(self, words: list[Word], document: int) -> list[Line]:
+        columns, counts = term_counts(self.tokens, words)
+        query = np.zeros(self.matrix.shape[1])
+        query[columns] = self._unscaled(columns, counts)
+        return cosine_formula(query, self._document(document))
+
+    def pair_formula(self, one: int, other: int) -> list[Line]:
+        return cosine_formula(self._document(one), self._document(other))
+
+
+def cosine_formula(x: np.ndarray, y: np.ndarray) -> list[Line]:
+    def length(name: str, vector: np.ndarray) -> str:
+        weights = np.sort(np.abs(vector[vector != 0]))[::-1]
+        squares = sum_of((f"{number(weight)}^2" for weight in weights[:13]), most=12)
+        return rf"\|{name}\| = \sqrt{{{squares}}} = {number(np.linalg.norm(vector))}"
+
+    shared = np.flatnonzero(x * y)[:7]
+    products = sum_of(rf"{number(x[at])} \times {number(y[at])}" for at in shared)
+    dot, x_length, y_length = float(x @ y), float(np.linalg.norm(x)), float(np.linalg.norm(y))
+    worked = fill(r"\frac{<dot>}{<x> \times <y>}", dot=dot, x=x_length, y=y_length)
+    cosine = number(float(divide(dot, x_length * y_length)))
+    return [
+        Line("Multiply matching weights", rf"x \cdot y = {products} = {number(dot)}"),
+        Line("The length of the first vector", length("x", x)),
+        Line("The length of the second", length("y", y)),
+        Line("The cosine", rf"\frac{{x \cdot y}}{{\|x\| \, \|y\|}} = {worked} = {cosine}"),
+    ]
+
+
+class Bm25Index(KeywordIndex):
+    def __init__(self, tokens: Tokens) -> None:
+        counts = tokens.counts
+        frequency = np.diff(counts.indptr)
+        self.idf = np.log(1 + (len(tokens) - frequency + 0.5) / (frequency + 0.5))
+        damping = (K1 * (1 - B + B * tokens.lengths / tokens.lengths.mean())).take(counts.indices)
+        damping += counts.data
+        super().__init__(tokens, with_values(counts, np.divide(counts.data, damping, out=damping)))
+
+    def query_weights(self, columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        return counts * self.idf[columns]
+
+    def formula(self, words: list[Word], document: int) -> list[Line]:
+        idf = r"\ln\left(1 + \frac{<N> - <df> + 0.5}{<df> + 0.5}\right)"
+        share = rf"<idf> \times \frac{{<tf>}}{{<tf> + {K1} \times ({1 - B} + {B} \times <length> / <average>)}}"  # noqa: E501
+        tokens, shares, lines = self.tokens, self.shares(words, document), []
+        for column, typed in zip(*term_counts(tokens, words), strict=True):
+            term = tokens.vocabulary[int(column)]
+            values = {
+                "N": len(tokens),
+                "df": np.diff(tokens.counts.indptr[column : column + 2])[0],
+                "idf": self.idf[column],
+                "tf": tokens.counts[document, column],
+                "length": tokens.lengths[document],
+                "average": tokens.lengths.mean(),
+            }
+            if values["tf"]:
+                template = share if typed == 1 else rf"{typed} \times {share}"
+                lines += [
+                    Line(
+                        f"How rare “{term}” is",
+                        equation(r"\text{idf}", idf, self.idf[column], **values),
+                    ),
+                    Line(f"The share of “{term}”", equation("s", template, shares[term], **values)),
+                ]
+        return [*lines, total_formula(shares)]
+
+
+def total_formula(shares: dict[str, float]) -> Line:
+    added = sum_of(number(share) for share in shares.values() if share)
+    steps = dict.fromkeys([r"\text{score}", added, number(sum(shares.values()))])
+    return Line("The score", " = ".join(steps))

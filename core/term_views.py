@@ -1,0 +1,122 @@
+"""Readable parts of a document-term table: a window, top terms, the vocabulary and one cell."""
+
+import numpy as np
+import polars as pl
+
+from .arrays import largest
+from .formulas import Line, equation, fill, number, sum_of
+from .settings import require_memory
+from .text.tokenizers import SCIKIT_LEARN_WORD
+from .tokens import Tokens
+from .weights import IDF, NORMS, TF, Table, Weighting
+
+TERM_ORDERS = {"weight": "Weight in these documents", "frequency": "Frequency", "a-z": "A to Z"}
+
+
+def matching_terms(table: Table, contains: str) -> np.ndarray:
+    """Columns whose term holds any of the comma-separated pieces of text."""
+    vocabulary = table.counts.vocabulary
+    pieces = [piece.strip() for piece in contains.split(",") if piece.strip()]
+    if not pieces:
+        return np.arange(len(vocabulary))
+    pattern = "(?i)" + "|".join(map(pl.escape_regex, pieces))
+    return vocabulary.str.contains(pattern).arg_true().to_numpy()
+
+
+def first_terms(table: Table, columns: np.ndarray, order: str, rows: range, k: int) -> np.ndarray:
+    """The first k of the columns, in one of TERM_ORDERS."""
+    if order == "a-z":
+        return columns[:k]
+    if order == "frequency":
+        return columns[largest(table.counts.corpus_frequency[columns], k)]
+    # Weights are never negative, and leaving out the many zeros keeps the selection quick.
+    totals = table.matrix[rows.start : rows.stop].sum(axis=0)[columns]
+    used = np.flatnonzero(totals)
+    chosen = np.concatenate([used[largest(totals[used], k)], np.flatnonzero(totals == 0)[:k]])
+    return columns[chosen[:k]]
+
+
+def window(table: Table, rows: range, columns: np.ndarray) -> np.ndarray:
+    require_memory(
+        len(rows) * len(columns) * 30, "A table with every zero written out", "take the sparse one"
+    )
+    return table.matrix[:, columns][rows.start : rows.stop].toarray()
+
+
+def top_terms(table: Table, rows: range, k: int) -> pl.DataFrame:
+    """The k heaviest terms of each of the documents."""
+    cells = table.matrix[rows.start : rows.stop].tocoo()
+    frame = pl.DataFrame(
+        {"document": cells.row + rows.start, "term": cells.col, "weight": cells.data}
+    )
+    top = (
+        frame.filter(pl.col("weight") > 0)
+        .sort("document", "weight", "term", descending=[False, True, False])
+        .group_by("document", maintain_order=True)
+        .head(k)
+    )
+    return top.with_columns(term=table.counts.vocabulary.gather(top["term"]))
+
+
+def vocabulary_table(table: Table, columns: np.ndarray) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "Term": table.counts.vocabulary.gather(columns),
+            "Corpus frequency": table.counts.corpus_frequency[columns],
+            "Document frequency": table.counts.document_frequency[columns],
+            "idf": table.idf[columns],
+        }
+    )
+
+
+def explain_weight(table: Table, document: int, column: int) -> list[Line]:
+    tf, idf, norm = table.weighting
+    counts = table.counts.matrix[document : document + 1]
+    count, documents = int(counts[0, column]), table.matrix.shape[0]
+    frequency = int(table.counts.document_frequency[column])
+    tf_value = Weighting(tf).apply(counts, np.ones(counts.shape[1]))[0][0, column]
+    idf_value, weight = table.idf[column], table.matrix[document, column]
+
+    tf_line = equation(r"\text{tf}", TF[tf].latex, tf_value, count=count, largest=counts.max())
+    lines = [
+        Line(f"Times in this document: {count:,}", tf_line if count else r"\text{tf} = 0"),
+    ]
+    if idf:
+        idf_line = equation(r"\text{idf}", IDF[idf].latex, idf_value, N=documents, df=frequency)
+        lines.append(Line(f"Documents that hold it: {frequency:,} of {documents:,}", idf_line))
+    template = r"<tf> \times <idf>" if idf else "<tf>"
+    divisor = table.divisors[document]
+    if norm and divisor:
+        before = np.sort(Weighting(tf).apply(counts, table.idf)[0].data)[::-1]
+        power = "^2" if norm == "l2" else ""
+        terms = sum_of(number(value) + power for value in before[before > 0][:7])
+        worked = rf"\text{{norm}} = {fill(NORMS[norm].latex, terms=terms)} = {number(divisor)}"
+        lines.append(Line("The size of this document's row", worked))
+        template = rf"\frac{{{template}}}{{<norm>}}"
+    result = equation(r"\text{weight}", template, weight, tf=tf_value, idf=idf_value, norm=divisor)
+    return [*lines, Line("The weight", result)]
+
+
+def scikit_learn_options(tokens: Tokens, weighting: Weighting) -> dict[str, object] | None:
+    """The `TfidfVectorizer` arguments that give the same table, if any do."""
+    analyzer, (tf, idf, norm) = tokens.analyzer, weighting
+    if analyzer.stem or analyzer.lemmas or tf in ("log", "max") or idf == "plain":
+        return None
+    if analyzer.stop_words and not analyzer.lowercase:
+        return None
+    options: dict[str, object] = {}
+    if analyzer.tokenizer == "words" and all(map(str.isascii, tokens.scan.written.distinct)):
+        options["token_pattern"] = r"[^\W_]+(?:'[^\W_]+)*"
+    elif analyzer.tokenizer != "sklearn":
+        return None
+    if analyzer.stop_words:
+        fits = str if "token_pattern" in options else SCIKIT_LEARN_WORD.fullmatch
+        options["stop_words"] = sorted(filter(fits, analyzer.stop_words))
+    differences = {
+        "lowercase": (analyzer.lowercase, True),
+        "binary": (tf == "binary", False),
+        "sublinear_tf": (tf == "sublinear", False),
+        "use_idf": (idf is not None, True),
+        "norm": (norm, "l2"),
+    }
+    return options | {name: ours for name, (ours, usual) in differences.items() if ours != usual}

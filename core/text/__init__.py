@@ -1,0 +1,1 @@
+"""From characters to words: everything that knows about scripts and languages."""

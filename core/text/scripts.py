@@ -1,0 +1,53 @@
+"""Scripts that are written without spaces, and spellings that differ only in their encoding."""
+
+import re
+import unicodedata
+
+import polars as pl
+
+HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+UNSPACED = f"[{HAN}{KANA}{THAI_LAO_BURMESE_KHMER}]"
+
+_UNSPACED_RUN = re.compile(f"{UNSPACED}+")
+_ONLY_HAN = re.compile(f"[{HAN}]+")
+# Ligatures, Arabic presentation forms, and full- and half-width letters.
+_COMPATIBILITY = re.compile("[\u0132\u0133\ufb00-\ufc5d\ufe80-\ufefc\uff10-\uff9f]")
+_PLAINER = {"’": "'", "\xad": "", "\u2060": "", "\ufe0f": ""}
+
+
+def is_japanese(chunks: pl.Series) -> bool:
+    """Japanese and Chinese share characters, but only Japanese has much kana among them."""
+    kana, han = (chunks.str.count_matches(f"[{script}]").sum() for script in (KANA, HAN))
+    return bool(kana > han / 5)
+
+
+def space_out(text: str, japanese: bool) -> str:
+    """Put spaces between the words of scripts that have none."""
+
+    def segment(run: re.Match[str]) -> str:
+        if not japanese and _ONLY_HAN.fullmatch(run[0]):
+            import rjieba
+
+            words = rjieba.cut(run[0])
+        else:
+            from icu4py.breakers import WordBreaker
+
+            words = list(WordBreaker(run[0], "ja"))  # ICU picks its dictionary by script.
+        return f" {' '.join(words)} "
+
+    return _UNSPACED_RUN.sub(segment, text)
+
+
+def normalise(words: list[str], lowercase: bool) -> list[str]:
+    """One spelling for each word. Joining them lets every step run once, in C."""
+    text = "\n".join(words)
+    if not text.isascii():
+        for fancy, plain in _PLAINER.items():
+            text = text.replace(fancy, plain)
+        text = _COMPATIBILITY.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = unicodedata.normalize("NFC", text)
+    if lowercase:
+        text = text.replace("İ", "i").lower()
+    return text.split("\n") if words else []

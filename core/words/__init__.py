@@ -1,0 +1,1 @@
+"""How a text is tokenised and tagged, and how its words are used."""

@@ -1,0 +1,124 @@
+"""How often words and phrases occur, and where."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..arrays import divide, largest, rows_of
+from ..errors import InputError
+from ..ngrams import last_order, spell_out
+from ..search.query import occurrences
+from ..tokens import Tokens
+
+_BINS = 200
+_MOST_GROUPS = 60
+
+
+def stop_word_flags(tokens: Tokens) -> np.ndarray:
+    """For each term of `tokens.unfiltered`, whether only stop words make it."""
+    flags = np.ones(len(tokens.unfiltered.vocabulary), dtype=bool)
+    flags[tokens.unfiltered.term_of_written[tokens.term_of_written >= 0]] = False
+    return flags
+
+
+def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100) -> pl.DataFrame:
+    """The commonest runs of n adjacent words that neither start nor end with a stop word."""
+    if n == 1:
+        top = largest(tokens.require_terms().frequencies, k)
+        terms, counts = tokens.vocabulary.gather(top), tokens.frequencies[top]
+    else:
+        words, is_stop = tokens.require_terms().unfiltered, stop_word_flags(tokens)
+        order = last_order(words, n)
+        kept = np.flatnonzero(~is_stop[order.word] & ~is_stop[words.ids[order.position - (n - 1)]])
+        if not len(kept):
+            raise InputError(f"No document has a run of {n} words to count: choose a smaller n.")
+        top = kept[largest(order.count[kept], k)]
+        terms, counts = spell_out(words, order.position[top], n), order.count[top]
+    rate = counts * 10_000.0 / len(tokens.unfiltered.ids)
+    return pl.DataFrame({"Term": terms, "Count": counts, "Per 10,000 words": rate})
+
+
+def zipf(tokens: Tokens, points: int = 400) -> pl.DataFrame:
+    """Frequency against rank, at ranks that are evenly spread on a log scale."""
+    order = np.argsort(-tokens.require_terms().frequencies, kind="stable")
+    spread = np.geomspace(1, len(order), points).round().astype(int)
+    ranks = np.unique([*spread, *range(1, min(len(order), 50) + 1)])
+    shown = order[ranks - 1]
+    terms = tokens.vocabulary.gather(shown)
+    return pl.DataFrame({"Rank": ranks, "Term": terms, "Count": tokens.frequencies[shown]})
+
+
+def length_histogram(tokens: Tokens, bins: int = 40) -> pl.DataFrame:
+    lengths = tokens.lengths
+    width = max(1, -(-int(np.ptp(lengths) + 1) // bins))
+    counts = np.bincount((lengths - lengths.min()) // width)
+    starts = lengths.min() + width * np.arange(len(counts))
+    return pl.DataFrame({"From": starts, "To": starts + width - 1, "Documents": counts})
+
+
+def find_phrase(tokens: Tokens, phrase: str) -> tuple[np.ndarray, int]:
+    """Where a typed word or phrase occurs, and how many words it has."""
+    terms = [word.term for word in tokens.analyzer.read(phrase)]
+    return occurrences(tokens, terms), len(terms)
+
+
+class Spread(NamedTuple):
+    summary: pl.DataFrame
+    by_group: pl.DataFrame
+    along_text: np.ndarray  # phrases x equal stretches of the whole corpus
+
+
+def _groups(tokens: Tokens, column: str | None) -> tuple[np.ndarray, pl.Series]:
+    """Each document's group, and the groups' names."""
+    if column:
+        values = tokens.corpus.column(column).fill_null("(blank)")
+        names = natural_order(values.unique(maintain_order=True))
+        return values.cast(pl.Enum(names)).to_physical().to_numpy(), names
+    size, count = -(-len(tokens) // _MOST_GROUPS), len(tokens)
+    if size == 1:
+        names = pl.Series([f"{row}. {title}" for row, title in enumerate(tokens.corpus.title, 1)])
+    else:
+        names = pl.Series([f"{at + 1}–{min(at + size, count)}" for at in range(0, count, size)])
+    return np.arange(count) // size, names
+
+
+def natural_order(values: pl.Series) -> pl.Series:
+    """Numbers by size; anything else as it came."""
+    numbers = values.cast(pl.Float64, strict=False)
+    return (
+        values.gather(numbers.arg_sort(nulls_last=True))
+        if numbers.null_count() <= 1 < len(values) - 1
+        else values
+    )
+
+
+def spread(tokens: Tokens, phrases: list[str], column: str | None = None) -> Spread:
+    """Frequency and dispersion, across the documents or the values of a column."""
+    words = tokens.require_terms().unfiltered
+    if not phrases:
+        raise InputError("Type one or more words to follow, with commas between them.")
+    group_of, names = _groups(tokens, column)
+    sizes = np.bincount(group_of, words.lengths, len(names))
+    summary, by_group, along_text = [], [], []
+    for phrase in phrases:
+        found, _ = find_phrase(tokens, phrase)
+        in_documents = np.bincount(rows_of(words.offsets, found), minlength=len(words))
+        counts = np.bincount(group_of, in_documents, len(names))
+        seen, room = (counts, sizes) if column else (in_documents, words.lengths)
+        # Gries's deviation of proportions.
+        uneven = np.abs(seen / len(found) - room / room.sum()).sum() / 2 if len(found) else None
+        summary.append((phrase, len(found), np.count_nonzero(in_documents), uneven))
+        rates = {"Count": counts.astype(int), "Per 10,000 words": divide(counts * 10_000, sizes)}
+        by_group.append(pl.DataFrame({"Group": names, "Word": phrase, **rates}))
+        bins = min(_BINS, len(words.ids))
+        along_text.append(np.bincount(found * bins // len(words.ids), minlength=bins))
+    columns = {
+        "Word": pl.String,
+        "Count": pl.Int64,
+        "Documents": pl.Int64,
+        "Unevenness": pl.Float64,
+    }
+    return Spread(
+        pl.DataFrame(summary, columns, orient="row"), pl.concat(by_group), np.array(along_text)
+    )
