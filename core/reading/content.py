@@ -1,0 +1,79 @@
+"""What a reader makes of a file: one document, or a grid of cells for each sheet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..corpus import LeftOut
+from .limits import check_row_count
+from .text import strings, tidy
+
+# Bounds the Python strings that are alive at once.
+_CELLS_A_BATCH = 200_000
+
+
+class Document(NamedTuple):
+    text: str
+    left_out: tuple[LeftOut, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Only the filled cells are kept, so a ragged or sparse table costs no more than its text."""
+
+    cells: pl.DataFrame  # row (numbered as users see it), column (from 0), value; in row order
+    unit: str = "row"
+    sheet: str = ""
+    hidden: bool = False
+    # Records and Parquet name their columns, and have no header row to look for.
+    names: Sequence[str] | None = None
+    # Every record's number: a blank record is reported, unlike a blank line.
+    records: Sequence[int] = ()
+    # row, width: how many cells each line of a delimited file has, blank ones included.
+    widths: pl.DataFrame | None = None
+    left_out: tuple[LeftOut, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return int(self.cells["value"].str.len_bytes().cast(pl.Int64).sum())
+
+
+Content = Document | list[Grid]
+
+
+def size_of(content: Content) -> int:
+    return len(content.text) if isinstance(content, Document) else sum(g.size for g in content)
+
+
+def filled_cells(rows: np.ndarray, columns: np.ndarray, values: pl.Series) -> pl.DataFrame:
+    cells = pl.DataFrame(
+        {"row": rows.astype(np.int32), "column": columns.astype(np.int32), "value": values}
+    )
+    return cells.with_columns(tidy(pl.col("value"))).filter(pl.col("value") != "")
+
+
+def gather_rows(
+    rows: Iterable[tuple[int, Sequence[str | None]]],
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A grid's `cells` and `widths`, from numbered rows."""
+    numbers: list[int] = []
+    lengths: list[int] = []
+    batch: list[str | None] = []
+    batches = []
+    for number, row in rows:
+        numbers.append(number)
+        lengths.append(len(row))
+        batch += row
+        if len(batch) >= _CELLS_A_BATCH:
+            check_row_count(len(numbers))
+            batches.append(strings(batch))
+            batch = []
+    values = pl.concat([*batches, strings(batch)])
+    number_of, width_of = np.array(numbers, np.int32), np.array(lengths, np.int32)
+    starts = np.cumsum(width_of, dtype=np.int32) - width_of
+    columns = np.arange(len(values), dtype=np.int32) - np.repeat(starts, width_of)
+    cells = filled_cells(np.repeat(number_of, width_of), columns, values)
+    return cells, pl.DataFrame({"row": number_of, "width": width_of})

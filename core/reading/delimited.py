@@ -1,0 +1,111 @@
+"""CSV and TSV to a grid that remembers each row's line and width."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from ..errors import InputError
+from ..settings import require_memory
+from .content import Grid, gather_rows
+from .labels import is_number, is_sentence, names_text
+from .text import decode
+
+_SEPARATORS = ",;\t|"
+_ONE_COLUMN = "\x1f"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SAMPLE_ROWS, _SAMPLE_LENGTH = 200, 1_000_000
+_BYTES_A_CELL = 60
+
+
+def read_delimited(data: bytes, usual: str = ",") -> list[Grid]:
+    csv.field_size_limit(2**31 - 1)
+    text = decode(data)
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = declared[1], "\n" + text[declared.end() :]
+    else:
+        separator = _find_separator(text[:_SAMPLE_LENGTH], usual)
+    require_memory(text.count(separator) * _BYTES_A_CELL, "This table", "remove some columns")
+    faults = []
+    for quoting in _quoting_styles(text, separator):
+        try:
+            cells, widths = gather_rows(_rows(text, separator, quoting))
+        except csv.Error as fault:
+            faults.append(fault)
+        else:
+            return [Grid(cells, unit="line", widths=widths)]
+    raise InputError(
+        f"Line {faults[0]} has a quotation mark that is not closed at the end of its cell: "
+        'put the whole cell in quotes, and double those inside it ("").'
+    )
+
+
+def _quoting_styles(text: str, separator: str) -> Iterator[dict[str, Any]]:
+    if separator != "\t" or not _quotes_span_whole_rows(text):
+        yield {}
+    if '\\"' in text:
+        yield {"escapechar": "\\"}
+    # Many programs write tab-separated files and plain lists with no quoting at all.
+    if separator in ("\t", _ONE_COLUMN):
+        yield {"quoting": csv.QUOTE_NONE}
+
+
+def _quotes_span_whole_rows(text: str) -> bool:
+    """Whether every line is a full row, so that a quote left open can't be a cell's."""
+    lines = [line for line in text.split("\n") if line] if '"' in text else []
+    tabs = {line.count("\t") for line in lines}
+    return len(tabs) == 1 and tabs != {0} and any(line.count('"') % 2 for line in lines)
+
+
+def _rows(text: str, separator: str, quoting: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
+    # StringIO would hold four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **quoting)
+    line = 1
+    try:
+        for row in reader:
+            if any(row):
+                yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise csv.Error(f"{line:,}") from None
+
+
+def _find_separator(sample: str, usual: str) -> str:
+    """The one that gives most rows one width. Sniffers take a ragged table for one column."""
+    scores = {s: _score(sample, s) for s in dict.fromkeys(usual + _SEPARATORS) if s in sample}
+    best = max(scores, key=scores.__getitem__, default=_ONE_COLUMN)
+    return best if scores.get(best) else _ONE_COLUMN
+
+
+def _score(sample: str, separator: str) -> float:
+    def parse(**options: Any) -> list[list[str]]:
+        reader = csv.reader(io.StringIO(sample), delimiter=separator, **options)
+        with suppress(csv.Error):
+            return list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+        return []
+
+    rows = parse(skipinitialspace=True)
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return 0
+    regular = Counter(map(len, split)).most_common(1)[0][1] / len(rows)
+    if any(_is_header(row) for row in split[:10]):
+        return 1 + regular
+    starts = [cell[:1] for row in parse() for cell in row[1:]]
+    if separator != "\t" and starts.count(" ") > len(starts) / 2:
+        # Followed by a space, it is most likely the punctuation of a single column of prose.
+        has_numbers = all(any(map(is_number, row)) for row in split[1:])
+        labelled = len(rows[0]) > 1 and not any(map(is_sentence, rows[0]))
+        return regular / 2 if (labelled and regular > 0.6) or (has_numbers and regular == 1) else 0
+    return regular if len(rows[0]) > 1 or len(split) > len(rows) / 2 else 0
+
+
+def _is_header(row: list[str]) -> bool:
+    cells = [cell.strip() for cell in row]
+    plain = not any(is_sentence(cell) or re.search("[,;\t|]", cell) for cell in cells)
+    return plain and any(names_text(cell) and " " not in cell for cell in cells)

@@ -1,0 +1,163 @@
+"""Where a grid's header is, and which of its rows are not data."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_low
+
+import polars as pl
+
+from ..errors import InputError
+from .content import Grid
+from .labels import NUMBER, is_number, is_sentence, names_text
+
+Row = dict[int, str]
+
+_SAMPLE_ROWS, _SAMPLE_CELLS = 100, 100_000
+_DEEPEST_HEADER = 25
+_TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
+
+
+def first_rows(cells: pl.DataFrame) -> dict[int, Row]:
+    rows: dict[int, Row] = {}
+    for number, column, value in cells.head(_SAMPLE_CELLS).iter_rows(buffer_size=2000):
+        if number not in rows and len(rows) == _SAMPLE_ROWS:
+            break
+        rows.setdefault(number, {})[column] = value
+    return rows
+
+
+def propose_header(grid: Grid) -> int:
+    """The header's row number, or 0. Titles and export details above it fill fewer cells."""
+    sample = first_rows(grid.cells)
+    numbers, rows = list(sample), list(sample.values())
+    if not rows:
+        return 0
+    usual = median_low(map(len, rows[len(rows) // 2 :]))
+    first = next(place for place, row in enumerate(rows) if len(row) >= usual)
+    if first > _DEEPEST_HEADER:
+        first = 0
+    if first and len(rows[first - 1]) > 1 and not _names_text(rows[first]):
+        # The header has a blank cell, as it has above a saved index.
+        above = rows[first - 1]
+        if _names_text(above) or not _is_header(rows[first], rows[first + 1 :]):
+            return numbers[first - 1] if _is_header(above, rows[first:]) else 0
+    if not _names_text(rows[first]):
+        for place in range(first + 1, min(len(rows) - 1, _DEEPEST_HEADER)):
+            row, below = rows[place], rows[place + 1 :]
+            after_gap = numbers[place] > numbers[place - 1] + 1
+            widens = len(row) > 1 == max(map(len, rows[:place]))
+            labels = _names_text(row) or (widens and _labels_over_numbers(row, below))
+            if (after_gap or place == first + 1) and len(row) >= usual and labels:
+                return numbers[place]
+    return numbers[first] if _is_header(rows[first], rows[first + 1 :]) else 0
+
+
+def _names_text(row: Row) -> bool:
+    plain = not any(is_number(cell) or is_sentence(cell) for cell in row.values())
+    return plain and any(names_text(cell) and " " not in cell for cell in row.values())
+
+
+def _labels_over_numbers(row: Row, below: list[Row]) -> int:
+    """How many cells are words at the top of a column of numbers."""
+
+    def holds_numbers(column: int) -> bool:
+        kinds = [is_number(other[column]) for other in below if column in other]
+        return sum(kinds) > 0.7 * len(kinds)
+
+    return sum(not is_number(cell) and holds_numbers(column) for column, cell in row.items())
+
+
+def _is_header(row: Row, below: list[Row]) -> bool:
+    cells = list(row.values())
+    if _names_text(row) or _labels_over_numbers(row, below):
+        return True
+    if any(map(is_sentence, cells)):
+        return False
+    if any(map(is_number, cells)):
+        # Years can name columns, beside a name for the text.
+        return any(names_text(cell) and " " not in cell for cell in cells)
+    if any(other != row and other.items() & row.items() for other in below):
+        return False
+    return len(cells) > 1 or " " not in cells[0] or names_text(cells[0]) or "?" in cells[0]
+
+
+def notes(grid: Grid, header_row: int, header: Row, body: pl.DataFrame) -> dict[int, str]:
+    """The rows that are neither the header nor data, each with the reason."""
+    above = grid.cells["row"].filter(grid.cells["row"] < header_row).unique(maintain_order=True)
+    found = dict.fromkeys(above, "It is above the header row.")
+    if len(header) > 1:
+        found |= dict.fromkeys(_subheadings(body), "It describes the columns, and is not data.")
+        found |= dict.fromkeys(_repeats(header, body), "It repeats the header row.")
+        found |= dict.fromkeys(_totals(body), "It is a row of totals.")
+    return found
+
+
+def _subheadings(body: pl.DataFrame) -> Iterator[int]:
+    """Units, or a survey's questions and ids: words right under the header, over numbers."""
+    sample = first_rows(body)
+    rows = list(sample.values())
+    for number, row in list(sample.items())[:2]:
+        bracketed = all(cell[0] + cell[-1] in ("()", "[]", "{}") for cell in row.values())
+        cells = row.values()
+        varied_words = len(set(cells)) == len(row) and not any(map(is_number, cells))
+        if not (bracketed or (varied_words and _labels_over_numbers(row, rows[2:]) > 1)):
+            return
+        yield number
+
+
+def _repeats(header: Row, body: pl.DataFrame) -> list[int]:
+    suspects = body.filter(pl.col("value").is_in(list(header.values())))
+    if len(suspects) < len(header):
+        return []
+    same = suspects.filter(pl.col("value") == pl.col("column").replace_strict(header, default=None))
+    return same.filter(pl.len().over("row") == len(header))["row"].unique().to_list()
+
+
+def _totals(body: pl.DataFrame) -> list[int]:
+    if body.is_empty():
+        return []
+    last = body["row"][-1]
+    label, *sums = body["value"].filter(body["row"] == last)
+    return [last] if _TOTAL.fullmatch(label) and sums and all(map(is_number, sums)) else []
+
+
+def check_widths(grid: Grid, header_row: int, header: Row, body: pl.DataFrame) -> None:
+    """Refuse a line whose cells may have slipped into other columns.
+
+    Blank cells too many, and cells missing from the end, are harmless if the rest fit.
+    """
+    if grid.widths is None or body.is_empty():
+        return
+    widths = grid.widths.filter(pl.col("row").is_in(body["row"].unique().implode()))
+    at_header = grid.widths["width"].filter(grid.widths["row"] == header_row)
+    expected = at_header[0] if header else widths["width"].mode().sort()[0]
+    odd = widths.filter(pl.col("width") != expected)
+    if odd.is_empty():
+        return
+    cells = body.join(widths, on="row").with_columns(number=pl.col("value").str.contains(NUMBER))
+    regular = cells.filter(pl.col("width") == expected)
+    # A lone cell under the table is a footnote.
+    last_full = widths["row"].filter(widths["width"] > 1).max() or 0
+    doubtful = cells.filter(
+        pl.col("width") != expected, (pl.col("width") > 1) | (pl.col("row") < last_full)
+    )
+    named = max(header) + 1 if header else expected
+    spilled = doubtful.filter(pl.col("column") >= named, pl.col("width") > expected)
+    misfits = doubtful.join(regular, on="column", how="semi").join(
+        regular, on=["column", "number"], how="anti"
+    )
+    lone = doubtful.filter(pl.col("width") == 1)
+    halves = [
+        row
+        for (row, width), (next_row, next_width) in pairwise(odd.iter_rows())
+        if next_row == row + 1 and width + next_width == expected + 1
+    ]
+    if faults := [*spilled["row"], *misfits["row"], *lone["row"], *halves]:
+        line = min(faults)
+        width = odd["width"].filter(odd["row"] == line)[0]
+        raise InputError(
+            f"Line {line:,} has {width:,} {'cell' if width == 1 else 'cells'} where the table has "
+            f"{expected:,} columns: give it a cell for each, with quotes around any that holds a "
+            "separator or a line break, or choose another header row."
+        )

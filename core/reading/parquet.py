@@ -1,0 +1,59 @@
+"""Parquet to a grid of strings."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from ..corpus import LeftOut
+from .content import Grid, filled_cells
+from .limits import Allowance, check_row_count
+
+_BYTES_A_CELL = 16
+
+
+def read_parquet(data: bytes) -> list[Grid]:
+    scan = pl.scan_parquet(io.BytesIO(data))
+    height = scan.select(pl.len()).collect().item()
+    allowance = Allowance()
+    check_row_count(height)
+    allowance.spend_size(height * len(scan.collect_schema()) * _BYTES_A_CELL)
+    rows = np.arange(1, height + 1)
+    names: list[str] = []
+    cells, left_out = [], []
+    for column in _flat_columns(scan.collect()):
+        try:
+            values = _as_text(column)
+        except pl.exceptions.PolarsError:
+            left_out.append(LeftOut(f"column “{column.name}”", "The column doesn't hold text."))
+            continue
+        # Repeats of one long value share their memory until they are tidied.
+        allowance.spend_size(int(values.str.len_bytes().cast(pl.Int64).sum()))
+        cells.append(filled_cells(rows, np.full(height, len(names)), values))
+        names.append(column.name)
+    if not cells:
+        return []
+    in_row_order = pl.concat(cells).sort("row", "column")
+    return [Grid(in_row_order, names=names, records=range(1, height + 1), left_out=tuple(left_out))]
+
+
+def _flat_columns(frame: pl.DataFrame, prefix: str = "") -> Iterator[pl.Series]:
+    for column in frame:
+        if column.dtype == pl.Struct:
+            yield from _flat_columns(column.struct.unnest(), f"{prefix}{column.name}.")
+        else:
+            yield column.alias(prefix + column.name)
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if column.dtype in (pl.List, pl.Array):
+        return column.cast(pl.List(pl.String)).list.join(", ")
+    if column.dtype.is_float():
+        # pandas stores a column of whole numbers as floats once it has a blank.
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if column.dtype == pl.Duration:
+        return column.dt.to_string("polars")
+    if column.dtype == pl.Datetime:
+        return column.dt.to_string("%F %T%.f")
+    return column.cast(pl.String)
