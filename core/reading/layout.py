@@ -15,6 +15,7 @@ Row = dict[int, str]
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 100, 100_000
 _DEEPEST_HEADER = 25
+_MISSING = re.compile(r"#.*|\W+|n/?a|nan|null|none|unknown|missing", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
 
 
@@ -38,9 +39,11 @@ def propose_header(grid: Grid) -> int:
     if first > _DEEPEST_HEADER:
         first = 0
     if first and len(rows[first - 1]) > 1 and not _names_text(rows[first]):
-        # The header has a blank cell, as it has above a saved index.
-        above = rows[first - 1]
-        if _names_text(above) or not _is_header(rows[first], rows[first + 1 :]):
+        # The header may have a blank cell, as above a saved index, or head rows that are too long.
+        above, row, below = rows[first - 1], rows[first], rows[first + 1 :]
+        tops_file = numbers[:2] == [1, 2] and first == 1 and not _labels_over_numbers(row, below)
+        overflows = tops_file and grid.widths is not None and grid.widths["width"][0] < len(row)
+        if _names_text(above) or overflows or not _is_header(row, below):
             return numbers[first - 1] if _is_header(above, rows[first:]) else 0
     if not _names_text(rows[first]):
         for place in range(first + 1, min(len(rows) - 1, _DEEPEST_HEADER)):
@@ -100,7 +103,8 @@ def _subheadings(body: pl.DataFrame) -> Iterator[int]:
     for number, row in list(sample.items())[:2]:
         bracketed = all(cell[0] + cell[-1] in ("()", "[]", "{}") for cell in row.values())
         cells = row.values()
-        varied_words = len(set(cells)) == len(row) and not any(map(is_number, cells))
+        like_data = any(is_number(cell) or _MISSING.fullmatch(cell) for cell in cells)
+        varied_words = len(set(cells)) == len(row) and not like_data
         if not (bracketed or (varied_words and _labels_over_numbers(row, rows[2:]) > 1)):
             return
         yield number

@@ -23,6 +23,7 @@ _HTML_SPACED = _tags("td th option button label img input")
 _HTML_UNSEEN = _tags("title script style template noscript iframe noembed noframes svg rt rp")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n){0,100}?---\n")
+_FOOTNOTE_MARK = re.compile(r"^\[\^\w+\]:|\[\^\w+\]", re.MULTILINE)
 
 _XML_BLOCKS = _tags("p para head div lg sp item note")
 _XML_LINES = _tags("l lb br")
@@ -33,6 +34,8 @@ _XML_INLINE = _tags(
 )
 _TEI_APPARATUS = _tags("teiHeader fw del rdg")
 _TEI_SUPERSEDED = _tags("sic orig abbr")
+# Marks that XML itself can't contain.
+_MID_WORD, _LINE_BREAK = "\0", "\v"
 _SPACES = re.compile(r"[ \t\n\f]+")
 
 
@@ -106,7 +109,8 @@ def read_markdown(data: bytes) -> Document:
 
     plugins = ["table", "strikethrough", "task_lists"]
     to_html = mistune.create_markdown(escape=False, hard_wrap=True, plugins=plugins)
-    return _from_html(str(to_html(_FRONT_MATTER.sub("", decode(data)))))
+    source = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", decode(data)))
+    return _from_html(str(to_html(source)))
 
 
 def read_xml(data: bytes) -> Document:
@@ -123,12 +127,9 @@ def read_xml(data: bytes) -> Document:
         return read_html(data)
     paragraphs = _Paragraphs()
     _add_element(root, paragraphs, in_prose=False)
+    text = re.sub(f" ?{_MID_WORD}+ ?", "", paragraphs.text())
     # Each verse asks for a break on both sides; neighbours share one.
-    return Document(re.sub(r"[\v\s]*\v[\v\s]*", _one_break, paragraphs.text()))
-
-
-def _one_break(breaks: re.Match[str]) -> str:
-    return "\n\n" if "\n" in breaks[0] else "\n"
+    return Document(re.sub(rf" ?{_LINE_BREAK}\s*", "\n", text))
 
 
 def _local_name(element: ElementTree.Element) -> str:
@@ -139,7 +140,7 @@ def _add_element(element: ElementTree.Element, paragraphs: _Paragraphs, in_prose
     """Unknown elements are inline amid text, and paragraphs elsewhere."""
     tag = _local_name(element)
     if tag in _XML_LINES:
-        edge = "" if element.get("break") == "no" else "\v"
+        edge = _MID_WORD if element.get("break") == "no" else _LINE_BREAK
     elif tag in _XML_SPACED:
         edge = " "
     else:

@@ -42,9 +42,10 @@ def read_json(data: bytes) -> list[Grid]:
     try:
         return _grids(list(_values(decode(data))))
     except json.JSONDecodeError as error:
+        found = encodable(error.doc[error.pos : error.pos + 20].partition("\n")[0])
         raise InputError(
-            f"The JSON breaks at line {error.lineno:,}, column {error.colno:,} "
-            f"({error.msg}): mend it there."
+            f"The JSON breaks at line {error.lineno:,}, column {error.colno:,}, at “{found}” "
+            f"({error.msg}): look there for a comment, a spare comma or a missing bracket."
         ) from None
 
 

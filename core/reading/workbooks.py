@@ -1,4 +1,4 @@
-"""xlsx, xls and ods: a grid for each sheet, with cells as the spreadsheet shows them."""
+"""xlsx, xls and ods: a grid for each sheet, with cells as plain strings."""
 
 import datetime
 import io
@@ -10,14 +10,19 @@ from .content import Grid, gather_rows
 from .limits import LimitError, unpacked_limit
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 
 def read_workbook(data: bytes) -> list[Grid]:
     import python_calamine as calamine
 
     try:
-        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            return [
+                _grid(workbook, sheet.name, sheet.visible != calamine.SheetVisibleEnum.Visible)
+                for sheet in workbook.sheets_metadata
+                if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            ]
     except calamine.PasswordError:
         raise InputError("The workbook has a password: save a copy without one.") from None
     except calamine.CalamineError as error:
@@ -27,16 +32,11 @@ def read_workbook(data: bytes) -> list[Grid]:
                 "delete any stray cell far from the table."
             ) from None
         raise
-    with workbook:
-        return [
-            Grid(
-                gather_rows(_rows(workbook.get_sheet_by_name(s.name, load_merged_cells=False)))[0],
-                sheet=s.name,
-                hidden=s.visible != calamine.SheetVisibleEnum.Visible,
-            )
-            for s in workbook.sheets_metadata
-            if s.typ == calamine.SheetTypeEnum.WorkSheet
-        ]
+
+
+def _grid(workbook: "CalamineWorkbook", name: str, hidden: bool) -> Grid:
+    cells, _ = gather_rows(_rows(workbook.get_sheet_by_name(name, load_merged_cells=False)))
+    return Grid(cells, sheet=name, hidden=hidden)
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[str | None]]]:
