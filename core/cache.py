@@ -3,8 +3,8 @@
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from types import FunctionType, ModuleType
+from collections.abc import Callable, Container, Hashable
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,8 +12,6 @@ import polars as pl
 
 Value = TypeVar("Value")
 
-# What one view needs stays, however large, or a big corpus would be read again on every click.
-_ALWAYS_KEPT = 6
 _MOST_ENTRIES = 400
 _WORD_BYTES = 100
 
@@ -23,6 +21,8 @@ def size_of(value: Any, seen: set[int]) -> int:
     if id(value) in seen or isinstance(value, type | FunctionType | ModuleType):
         return 0
     seen.add(id(value))
+    if isinstance(value, MethodType):
+        return size_of(value.__self__, seen)
     if isinstance(value, np.ndarray):
         if isinstance(value.base, np.ndarray):
             return size_of(value.base, seen)
@@ -53,7 +53,10 @@ class Cache:
     def __contains__(self, key: Hashable) -> bool:
         return key in self._entries
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get(
+        self, key: Hashable, compute: Callable[[], Value], in_use: Container[Hashable] = ()
+    ) -> Value:
+        """Entries `in_use` stay, however large, or a big corpus would be read again on every click."""
         with self._lock:
             turn = self._computing.setdefault(key, threading.Lock())
         try:
@@ -65,7 +68,7 @@ class Cache:
                 value = compute()
                 with self._lock:
                     self._entries[key] = value
-                    self._trim()
+                    self._trim(in_use)
                 return value
         finally:
             with self._lock:
@@ -80,12 +83,12 @@ class Cache:
                 if id(value) in seen:
                     del self._entries[key]
 
-    def _trim(self) -> None:
+    def _trim(self, in_use: Container[Hashable]) -> None:
         # Measured afresh, because values grow as their lazy parts are made, and share arrays.
         seen: set[int] = set()
         total = 0
         for age, key in enumerate(list(reversed(self._entries))):
             if total <= self._budget:
                 total += size_of(key, seen) + size_of(self._entries[key], seen)
-            if age >= _MOST_ENTRIES or (total > self._budget and age >= _ALWAYS_KEPT):
+            if (age >= _MOST_ENTRIES or total > self._budget) and age and key not in in_use:
                 del self._entries[key]

@@ -111,15 +111,37 @@ class Corpus:
         fields = {name: column.gather(index) for name, column in self.fields.items()}
         return Corpus(self.text.gather(index), self.title.gather(index), fields)
 
-    def without(self, rows: Sequence[int]) -> "Corpus":
+    def without(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
         kept = np.delete(np.arange(len(self)), list(rows))
         if not len(kept):
             raise InputError("That would remove every document: keep at least one.")
         return self.take(kept)
 
-    def where(self, name: str, values: Sequence[str]) -> "Corpus":
-        """The documents whose column `name` holds one of `values`."""
-        rows = self.column(name).is_in(list(values)).arg_true().to_numpy()
-        if not len(rows):
-            raise InputError(f"No document has that value of “{name}”: change the filter.")
-        return self.take(rows)
+    def rows_where(self, only: Mapping[str, Sequence[str]]) -> np.ndarray:
+        """The documents that, in each named column, hold one of the given values."""
+        kept = np.ones(len(self), dtype=bool)
+        for name, values in only.items():
+            kept &= self.column(name).is_in(list(values)).fill_null(False).to_numpy()
+        if not kept.any():
+            raise InputError("No document passes this filter: choose other values, or clear it.")
+        return np.flatnonzero(kept)
+
+    def where(self, only: Mapping[str, Sequence[str]]) -> "Corpus":
+        return self.take(self.rows_where(only))
+
+    def groupings(self, most: int = 1000) -> dict[str, list[str]]:
+        """The columns with few enough values to filter or colour by, and those values."""
+        distinct = {n: c.drop_nulls().unique(maintain_order=True) for n, c in self.fields.items()}
+        return {
+            name: natural_order(values).to_list()
+            for name, values in distinct.items()
+            if 0 < len(values) <= most and (values.str.len_chars() <= 200).all()
+        }
+
+
+def natural_order(values: pl.Series) -> pl.Series:
+    """Numbers by size, then anything else as it came."""
+    numbers = values.cast(pl.Float64, strict=False)
+    return pl.select(
+        pl.lit(values).sort_by(numbers, nulls_last=True, maintain_order=True)
+    ).to_series()

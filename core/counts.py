@@ -69,7 +69,7 @@ def count_terms(
             if n >= shortest:
                 ends = np.flatnonzero(order.ids >= 0)
                 offsets = kept_offsets(tokens.offsets, ends)
-                matrix = count_matrix(order.ids[ends], offsets, len(order.count))
+                matrix = count_matrix(order.ids[ends], offsets, len(order.times))
                 kept = _within(matrix, fewest, most)
                 spelled = grams.spell_out(tokens, order.position[kept], n)
                 parts.append(Counts(matrix[:, kept], spelled))

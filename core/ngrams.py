@@ -19,7 +19,7 @@ class Order(NamedTuple):
     ids: np.ndarray  # of the n-gram that ends at each position, or -1
     context: np.ndarray
     word: np.ndarray
-    count: np.ndarray
+    times: np.ndarray
     position: np.ndarray  # where it first ends
 
 

@@ -65,6 +65,13 @@ def sentences() -> Corpus:
     return Corpus.from_texts(texts, first_words(texts), {"label": labels})
 
 
+def cafe() -> Corpus:
+    rows = [line.split("\t") for line in (ASSETS / "cafe.tsv").read_text("utf-8").splitlines()]
+    texts = [text for _, text in rows]
+    stars = [rating or None for rating, _ in rows]
+    return Corpus.from_texts(texts, first_words(texts), {"stars": stars})
+
+
 def movie_reviews(texts: dict[str, str]) -> Corpus:
     labels = [name.partition("/")[0] for name in texts]
     return Corpus.from_texts(texts.values(), texts, {"label": labels})
@@ -110,9 +117,15 @@ SAMPLES: dict[str, Sample] = {
         "A classroom example, after Dr. Seuss.",
         partial(worked_example, "sam"),
     ),
+    "cafe": Sample(
+        "Café reviews",
+        "Short invented reviews with stars, and a few without, to try classification on.",
+        "Model-written and model-labelled for Lexiscope.",
+        cafe,
+    ),
     "sentences": Sample(
         "Review sentences",
-        "200 sentences from film reviews, labelled positive or negative.",
+        "200 sentences from film reviews, labelled by people: too few to learn much from.",
         "Pang and Lee (2005), as shipped with gensim.",
         sentences,
     ),

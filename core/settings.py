@@ -25,6 +25,7 @@ class Settings:
     max_vectors_mb: float = 500
     max_work_mb: float = 2000
     cache_mb: float = 500
+    first_corpus: str = "news"
     vectors_dir: str = ""
     vectors_mirror: str = ""
     nltk_mirror: str = ""

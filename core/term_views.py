@@ -1,9 +1,12 @@
 """Readable parts of a document-term table: a window, top terms, the vocabulary and one cell."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from .arrays import largest
+from .errors import InputError
 from .formulas import Line, equation, fill, number, sum_of
 from .settings import require_memory
 from .text.tokenizers import SCIKIT_LEARN_WORD
@@ -19,8 +22,10 @@ def matching_terms(table: Table, contains: str) -> np.ndarray:
     pieces = [piece.strip() for piece in contains.split(",") if piece.strip()]
     if not pieces:
         return np.arange(len(vocabulary))
-    pattern = "(?i)" + "|".join(map(pl.escape_regex, pieces))
-    return vocabulary.str.contains(pattern).arg_true().to_numpy()
+    found = vocabulary.str.contains("(?i)" + "|".join(map(pl.escape_regex, pieces))).arg_true()
+    if found.is_empty():
+        raise InputError(f"No term contains “{contains}”: type fewer letters, or clear the box.")
+    return found.to_numpy()
 
 
 def first_terms(table: Table, columns: np.ndarray, order: str, rows: range, k: int) -> np.ndarray:
@@ -36,10 +41,18 @@ def first_terms(table: Table, columns: np.ndarray, order: str, rows: range, k: i
     return columns[chosen[:k]]
 
 
-def window(table: Table, rows: range, columns: np.ndarray) -> np.ndarray:
-    require_memory(
-        len(rows) * len(columns) * 30, "A table with every zero written out", "take the sparse one"
-    )
+def _columns(table: Table, terms: Sequence[str] | None) -> np.ndarray:
+    columns = np.arange(table.matrix.shape[1]) if terms is None else table.counts.find(list(terms))
+    if (columns < 0).any():
+        raise InputError("One of those terms is not in the table: take them from its `terms`.")
+    return columns
+
+
+def window(table: Table, rows: range, terms: Sequence[str] | None = None) -> np.ndarray:
+    """Some documents' weights for some terms, or all, with the zeros written out."""
+    columns = _columns(table, terms)
+    size = len(rows) * len(columns) * 16
+    require_memory(size, "A table with every zero written out", "take the sparse matrix")
     return table.matrix[:, columns][rows.start : rows.stop].toarray()
 
 
@@ -58,7 +71,8 @@ def top_terms(table: Table, rows: range, k: int) -> pl.DataFrame:
     return top.with_columns(term=table.counts.vocabulary.gather(top["term"]))
 
 
-def vocabulary_table(table: Table, columns: np.ndarray) -> pl.DataFrame:
+def vocabulary_table(table: Table, terms: Sequence[str] | None = None) -> pl.DataFrame:
+    columns = _columns(table, terms)
     return pl.DataFrame(
         {
             "Term": table.counts.vocabulary.gather(columns),
@@ -97,15 +111,20 @@ def explain_weight(table: Table, document: int, column: int) -> list[Line]:
     return [*lines, Line("The weight", result)]
 
 
-def scikit_learn_options(tokens: Tokens, weighting: Weighting) -> dict[str, object] | None:
-    """The `TfidfVectorizer` arguments that give the same table, if any do."""
+def scikit_learn_call(
+    tokens: Tokens, weighting: Weighting, ngrams: tuple[int, int], min_df: float, max_df: float
+) -> str | None:
+    """The code that makes `TfidfVectorizer` give the same table, if any does."""
     analyzer, (tf, idf, norm) = tokens.analyzer, weighting
     if analyzer.stem or analyzer.lemmas or tf in ("log", "max") or idf == "plain":
         return None
     if analyzer.stop_words and not analyzer.lowercase:
         return None
     options: dict[str, object] = {}
-    if analyzer.tokenizer == "words" and all(map(str.isascii, tokens.scan.written.distinct)):
+    if (
+        analyzer.tokenizer == "words"
+        and not tokens.scan.written.distinct.str.contains(r"[^ -~]").any()
+    ):
         options["token_pattern"] = r"[^\W_]+(?:'[^\W_]+)*"
     elif analyzer.tokenizer != "sklearn":
         return None
@@ -118,5 +137,13 @@ def scikit_learn_options(tokens: Tokens, weighting: Weighting) -> dict[str, obje
         "sublinear_tf": (tf == "sublinear", False),
         "use_idf": (idf is not None, True),
         "norm": (norm, "l2"),
+        "ngram_range": (ngrams, (1, 1)),
+        "min_df": (min_df, 1),
+        "max_df": (max_df, 1.0),
     }
-    return options | {name: ours for name, (ours, usual) in differences.items() if ours != usual}
+    options |= {name: ours for name, (ours, usual) in differences.items() if ours != usual}
+    arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    return (
+        "from sklearn.feature_extraction.text import TfidfVectorizer\n\n"
+        f"matrix = TfidfVectorizer({arguments}).fit_transform(corpus.texts)"
+    )

@@ -105,10 +105,13 @@ class Table:
         return divide(self.matrix.sum(axis=0), self.matrix.shape[0])
 
 
-def weigh_counts(counts: Counts, weighting: Weighting) -> Table:
-    idf = weighting.idf_of(counts.matrix.shape[0], counts.document_frequency)
-    matrix, divisors = weighting.apply(counts.matrix, idf)
-    return Table(matrix, counts, idf, divisors, weighting)
+def weigh_counts(
+    counts: Counts, *, tf: str = "raw", idf: str | None = "plain", norm: str | None = None
+) -> Table:
+    weighting = Weighting(tf, idf, norm)
+    rarity = weighting.idf_of(counts.matrix.shape[0], counts.document_frequency)
+    matrix, divisors = weighting.apply(counts.matrix, rarity)
+    return Table(matrix, counts, rarity, divisors, weighting)
 
 
 def weigh(
@@ -121,4 +124,4 @@ def weigh(
     min_df: float = 1,
     max_df: float = 1.0,
 ) -> Table:
-    return weigh_counts(count_terms(tokens, ngrams, min_df, max_df), Weighting(tf, idf, norm))
+    return weigh_counts(count_terms(tokens, ngrams, min_df, max_df), tf=tf, idf=idf, norm=norm)

@@ -19,11 +19,12 @@ from ..weights import Weighting
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-NEGATIONS = frozenset(
+_NEGATIONS = (
     "not no nor never none nothing nobody neither nowhere without cannot "
     "ne pas non jamais ni rien sans nicht nichts kein keine keinen keinem keiner keines nie ohne "
-    "nunca nada sin não nem sem mai senza niet geen nooit inte ikke ei nem не нет ни नहीं 不 没 没有 ない".split()
+    "nunca nada sin não nem sem mai senza niet geen nooit inte ikke ei не нет ни नहीं 不 没 没有 ない"
 )
+NEGATIONS = frozenset(_NEGATIONS.split())
 
 
 class Recipe(NamedTuple):
@@ -31,7 +32,7 @@ class Recipe(NamedTuple):
     weighting: Weighting
     longest: int = 1
     min_df: int = 1
-    # Scale each term by how much likelier it is in the class (Wang and Manning, 2012).
+    # Scale each term by how unevenly the classes use it, after Wang and Manning (2012).
     by_class: bool = False
 
 
@@ -39,7 +40,7 @@ FEATURES = {
     "tfidf": Recipe("TF-IDF", Weighting("log", "smooth", "l2")),
     "ngrams": Recipe("n-grams: TF-IDF of words and pairs", Weighting("log", "smooth", "l2"), 2, 2),
     "class-weighted": Recipe(
-        "n-grams, weighted by class", Weighting("binary", None, "l2"), 2, 2, True
+        "n-grams up to 3, weighted by class", Weighting("binary", "smooth", "l2"), 3, 2, True
     ),
     "counts": Recipe("The whole bag of words", Weighting("raw", None)),
     "listed": Recipe("Only the listed words", Weighting("raw", None)),

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..corpus import Corpus
+from ..corpus import Corpus, natural_order
 from ..errors import InputError
-from ..words.frequencies import natural_order
 
 MOST_CLASSES = 20
 _POSITIVE = {"pos", "positive", "good", "yes", "true", "+", "high"}
@@ -43,18 +42,14 @@ def _numbers(values: pl.Series) -> pl.Series:
     return values.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
 
 
-def rating_range(values: pl.Series) -> tuple[float, float] | None:
-    """The lowest and highest, if the column holds ratings: more than two numbers, which repeat."""
+def thresholds(values: pl.Series) -> list[float]:
+    """Where a column of ratings could be cut. Ratings are three or more numbers that repeat."""
     values = _cleaned(values).drop_nulls()
     numbers = _numbers(values).drop_nulls().to_numpy()
-    distinct = len(np.unique(numbers))
-    if (
-        len(numbers) < 0.9 * len(values)
-        or not 2 < distinct < 0.9 * len(numbers)
-        or np.isinf(numbers).any()
-    ):
-        return None
-    return float(numbers.min()), float(numbers.max())
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    if len(numbers) < 0.9 * len(values) or not 2 < len(distinct) < 0.9 * len(numbers):
+        return []
+    return distinct[1 :: -(-len(distinct) // MOST_CLASSES)].tolist()
 
 
 def label_columns(corpus: Corpus) -> list[str]:

@@ -13,6 +13,7 @@ from .features import Recipe
 STRENGTHS = (0.1, 1.0, 10.0, 100.0)
 _USUAL_STRENGTH = 10.0
 _INNER_FOLDS = 4
+_PRIOR_COUNT = 5
 # Enough held-out documents to tell the strengths apart.
 _ENOUGH_TO_CHECK = 300
 
@@ -50,11 +51,9 @@ def _scorers(
     columns = np.flatnonzero(frequency >= recipe.min_df)
     scale = recipe.weighting.idf_of(matrix.shape[0], frequency[columns])
     if recipe.by_class:
-        inside = (
-            np.bincount(matrix[np.flatnonzero(is_member)].indices, minlength=width)[columns] + 1
-        )
-        outside = frequency[columns] + 2 - inside
-        scale = np.abs(np.log(inside / inside.sum() * outside.sum() / outside))
+        members = np.bincount(matrix[np.flatnonzero(is_member)].indices, minlength=width)[columns]
+        inside, outside = members + _PRIOR_COUNT, frequency[columns] - members + _PRIOR_COUNT
+        scale *= np.sqrt(np.abs(np.log(inside / inside.sum() * outside.sum() / outside)))
     blank = Scorer(
         recipe,
         columns,

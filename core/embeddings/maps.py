@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import largest, sample_rows, unit_rows
+from ..arrays import divide, largest, sample_rows, unit_rows
 from ..errors import InputError, choose
 from ..settings import require_memory
 from ..tokens import Tokens
@@ -34,6 +34,13 @@ class Map:
         if self.pca:
             return _padded(self.pca.transform(unit_rows(point)[None]), self.coordinates.shape[1])[0]
         return self.coordinates[largest(self.directions @ point, 3)].mean(axis=0)
+
+    def inside(self, outline: np.ndarray) -> np.ndarray:
+        """The rows within a polygon: those with an odd number of its edges to their right."""
+        x, y = self.coordinates[:, :1], self.coordinates[:, 1:2]
+        (x1, y1), (x2, y2) = outline.T, np.roll(outline, 1, axis=0).T
+        crosses = ((y1 > y) != (y2 > y)) & (x < x1 + divide((y - y1) * (x2 - x1), y2 - y1))
+        return self.rows[crosses.sum(axis=1) % 2 == 1]
 
 
 def _padded(coordinates: np.ndarray, dimensions: int) -> np.ndarray:

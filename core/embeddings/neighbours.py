@@ -37,6 +37,12 @@ def word_keys(vectors: "KeyedVectors", words: Sequence[str]) -> list[str]:
     return [vectors.index_to_key[row] for row in rows]
 
 
+def word_points(vectors: "KeyedVectors", words: Sequence[str]) -> np.ndarray:
+    if len(words) < 2:
+        raise InputError("Type two or more words to map, with commas between them.")
+    return vectors[word_keys(vectors, words)]
+
+
 def nearest_words(
     vectors: "KeyedVectors", plus: Sequence[str], minus: Sequence[str] = (), k: int = 10
 ) -> pl.DataFrame:

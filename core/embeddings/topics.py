@@ -11,7 +11,7 @@ from ..counts import count_terms
 from ..errors import InputError, choose
 from ..text.languages import stop_list
 from ..tokens import Tokens
-from ..weights import Weighting, weigh_counts
+from ..weights import weigh_counts
 
 TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
 MOST_TERMS = 5000
@@ -58,7 +58,7 @@ def find_topics(tokens: Tokens, method: str = "nmf", k: int = 8) -> Topics:
     counts = counts.columns(np.sort(largest(counts.document_frequency, MOST_TERMS)))
     k = min(k, *counts.matrix.shape)
     if method == "nmf":
-        matrix = weigh_counts(counts, Weighting("log", "smooth", "l2")).matrix.tocsr()
+        matrix = weigh_counts(counts, tf="log", idf="smooth", norm="l2").matrix.tocsr()
         model = NMF(k, init="nndsvda", tol=1e-3, max_iter=100, random_state=0)
     else:
         matrix = counts.matrix.tocsr()

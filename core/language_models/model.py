@@ -77,7 +77,7 @@ class NgramModel:
             order = extender.extend(np.where(depth > 0, ids + 1, 0))
             keys, reach = order.context.astype(np.int64) << 32 | order.word, depth[order.position]
             from_start = np.where(reach < n, reach, 0).astype(np.int8)
-            self.levels.append(Level(keys, order.count, ids[order.position], from_start))
+            self.levels.append(Level(keys, order.times, ids[order.position], from_start))
             ids = order.ids
 
     @cached_property

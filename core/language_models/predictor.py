@@ -16,7 +16,7 @@ from .model import END, Events, NgramModel
 from .smoothing import SMOOTHINGS, KneserNey, additive, additive_counts
 
 _ADDITIVE = r"\frac{<together> + <alpha>}{<context> + <alpha> \times <D>}"
-_KNESER_NEY = r"\frac{<count> - <discount>}{<total>} + \frac{<reserved>}{<total>} \times <lower>"
+_KNESER_NEY = r"\frac{<seen> - <discount>}{<total>} + \frac{<reserved>}{<total>} \times <lower>"
 
 
 class Predictor:

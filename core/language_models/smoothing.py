@@ -51,9 +51,9 @@ def additive(count: np.ndarray, total: np.ndarray, alpha: float, size: int) -> n
 
 
 class Interpolation(NamedTuple):
-    """P = (count - discount) / total + reserved / total * lower, for each event."""
+    """P = (seen - discount) / total + reserved / total * lower, for each event."""
 
-    count: np.ndarray
+    seen: np.ndarray
     discount: np.ndarray
     total: np.ndarray
     reserved: np.ndarray

@@ -7,12 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import divide, unit_rows
-from ..formulas import Line, equation, fill, number, sum_of
+from ..formulas import Line, fill, number, sum_of
 from ..text.analyzer import Word
 from ..tokens import Tokens
 from ..weights import TF, Weighting, weigh, with_values
 
 K1, B = 1.2, 0.75
+_DAMPING = rf"K = {K1} \left({1 - B} + {B} \times \frac{{<length>}}{{<average>}}\right) = <K>"
+_IDF = r"\text{idf} = \ln\left(1 + \frac{<N> - <df> + 0.5}{<df> + 0.5}\right) = <idf>"
+_SHARE = r"<idf> \times \frac{<tf>}{<tf> + <K>} = <share>"
 
 
 class Index(ABC):
@@ -105,7 +108,7 @@ def cosine_formula(x: np.ndarray, y: np.ndarray) -> list[Line]:
     def length(name: str, vector: np.ndarray) -> str:
         weights = np.sort(np.abs(vector[vector != 0]))[::-1]
         squares = sum_of((f"{number(weight)}^2" for weight in weights[:13]), most=12)
-        return rf"\|{name}\| = \sqrt{{{squares}}} = {number(np.linalg.norm(vector))}"
+        return rf"\|{name}\| = \sqrt{{{squares}}} = {number(float(np.linalg.norm(vector)))}"
 
     shared = np.flatnonzero(x * y)[:7]
     products = sum_of(rf"{number(x[at])} \times {number(y[at])}" for at in shared)
@@ -133,27 +136,21 @@ class Bm25Index(KeywordIndex):
         return counts * self.idf[columns]
 
     def formula(self, words: list[Word], document: int) -> list[Line]:
-        idf = r"\ln\left(1 + \frac{<N> - <df> + 0.5}{<df> + 0.5}\right)"
-        share = rf"<idf> \times \frac{{<tf>}}{{<tf> + {K1} \times ({1 - B} + {B} \times <length> / <average>)}}"  # noqa: E501
         tokens, shares, lines = self.tokens, self.shares(words, document), []
+        length, average = tokens.lengths[document], tokens.lengths.mean()
+        damping = K1 * (1 - B + B * length / average)
+        worked = fill(_DAMPING, length=length, average=average, K=damping)
+        lines.append(Line(f"Its {length:,} tokens, against the average", worked))
         for column, typed in zip(*term_counts(tokens, words), strict=True):
-            term = tokens.vocabulary[int(column)]
-            values = {
-                "N": len(tokens),
-                "df": np.diff(tokens.counts.indptr[column : column + 2])[0],
-                "idf": self.idf[column],
-                "tf": tokens.counts[document, column],
-                "length": tokens.lengths[document],
-                "average": tokens.lengths.mean(),
-            }
-            if values["tf"]:
-                template = share if typed == 1 else rf"{typed} \times {share}"
+            if tf := tokens.counts[document, column]:
+                term, idf = tokens.vocabulary[int(column)], self.idf[column]
+                df = tokens.counts.indptr[column + 1] - tokens.counts.indptr[column]
+                rarity = fill(_IDF, N=len(tokens), df=df, idf=idf)
+                times = rf"{typed} \times " * bool(typed > 1)
+                share = times + fill(_SHARE, idf=idf, tf=tf, K=damping, share=shares[term])
                 lines += [
-                    Line(
-                        f"How rare “{term}” is",
-                        equation(r"\text{idf}", idf, self.idf[column], **values),
-                    ),
-                    Line(f"The share of “{term}”", equation("s", template, shares[term], **values)),
+                    Line(f"“{term}” is in {df:,} of {len(tokens):,} documents", rarity),
+                    Line(f"Its tf here is {tf:,}, so it adds", share),
                 ]
         return [*lines, total_formula(shares)]
 

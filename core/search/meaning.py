@@ -41,7 +41,7 @@ class PointIndex(Index):
 
     def shares(self, words: list[Word], document: int) -> dict[str, float]:
         names, parts = self.parts(words)
-        shares = divide(parts @ self.points[document], np.linalg.norm(parts.sum(axis=0)))
+        shares = divide(parts @ self.points[document], float(np.linalg.norm(parts.sum(axis=0))))
         return dict(zip(names, shares.tolist(), strict=True))
 
     def formula(self, words: list[Word], document: int) -> list[Line]:

@@ -94,6 +94,15 @@ class Searcher:
             matches &= allowed(self.tokens, parsed)
         return best(scores, matches, k)
 
+    def ranks(self, query: str, documents: np.ndarray) -> list[int]:
+        """Each document's rank for the query, from 1; 0 if it does not match."""
+        ranked, ranks = (
+            self.search(query, len(self.tokens)).documents,
+            np.zeros(len(self.tokens), dtype=int),
+        )
+        ranks[ranked] = np.arange(1, len(ranked) + 1)
+        return ranks[documents].tolist()
+
     def similar(self, document: int, k: int = 10) -> Hits:
         scores = self.index.like(document)
         scores[document] = 0

@@ -30,10 +30,12 @@ class Origin(NamedTuple):
     expires: datetime | None
 
 
-def save_corpus(corpus: Corpus, label: str = DEFAULT_LABEL) -> Saved:
-    """Packs a small corpus into the reference itself, and stores a larger one."""
+def save_corpus(
+    corpus: Corpus, label: str = DEFAULT_LABEL, room: int = packing.MAX_CHARACTERS
+) -> Saved:
+    """Packs a corpus into the reference itself, if `room` characters hold it, or else stores it."""
     label = label[:MAX_LABEL_LENGTH]
-    if reference := packing.pack(corpus, label):
+    if (reference := packing.pack(corpus, label)) and len(reference) <= room:
         return Saved(reference, None)
     return Saved(*store.put("texts", label, parquet.corpus_to_parquet(corpus)))
 

@@ -35,19 +35,20 @@ LEMMA_LANGUAGES = dict(pair.split(":") for pair in _LEMMA_CODES.split())
 
 
 @cache
-def _named_list(name: str) -> list[str]:
+def _named_list(name: str) -> frozenset[str]:
     choose(STOP_LISTS, name, "stop-word list")
     if name in _BUILT_IN:
-        return list(stopwords.get_stopwords(_BUILT_IN[name]))
+        return stop_list(stopwords.get_stopwords(_BUILT_IN[name]))
     from ..nltk_data import files
 
-    return files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode().split()
+    return stop_list([files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode()])
 
 
 def stop_list(words: str | Iterable[str] | None) -> frozenset[str]:
     """A list by its name, or the given words, spelled as lower-case tokens are."""
-    listed = _named_list(words) if isinstance(words, str) else words or ()
-    return frozenset(normalise(" ".join(listed).split(), lowercase=True))
+    if isinstance(words, str):
+        return _named_list(words)
+    return frozenset(normalise(" ".join(words or ()).split(), lowercase=True))
 
 
 def stems(words: list[str], language: str) -> list[str]:

@@ -104,3 +104,12 @@ def split(corpus: Corpus, by: str, *, words: int = 200, heading: str = "CHAPTER"
     for name in ["source", "position", *(["section"] if has_sections else [])]:
         fields[_free_name(name, fields)] = pieces[name]
     return Corpus(pieces["text"], pieces.select(place).to_series(), fields, corpus.left_out)
+
+
+def pasted(text: str, by: str = "lines", first_number: int = 1) -> Corpus:
+    """One text as documents, titled by number."""
+    choose(UNITS, by, "way to split")
+    whole = pl.Series([text.strip()] if text.strip() else [], dtype=pl.String)
+    texts = whole if by == "files" else cut(whole, by)["text"]
+    numbers = range(first_number, first_number + len(texts))
+    return Corpus.from_texts(texts, [f"Document {number}" for number in numbers])

@@ -10,7 +10,7 @@ import pyarrow as pa
 from .sentences import ABBREVIATION, CLOSERS
 
 # Soft hyphens and joiners sit inside words. A mark needs a letter before it: emoji have marks too.
-WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|[\x{ad}\x{200c}\x{200d}\x{2060}]+)[\p{L}\p{M}\p{N}]+)*"  # noqa: E501
+WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|[\x{ad}\x{200c}\x{200d}\x{2060}]+)[\p{L}\p{M}\p{N}]+)*"
 SCIKIT_LEARN_WORD = re.compile(r"\b\w\w+\b")
 
 

@@ -53,10 +53,9 @@ def tokens_by_tokenizer(text: str, analyzer: Analyzer) -> dict[str, list[Word]]:
 def word_forms(text: str, analyzer: Analyzer) -> pl.DataFrame:
     """Each token with its stem and lemma, in the settings' language where both exist, or English."""
     words = tokens_by_tokenizer(text, analyzer)[analyzer.tokenizer]
-    spellings, language = [word.spelling for word in words], analyzer.stem or analyzer.lemmas
-    language = {None: "english", "porter": "english", "dutch_porter": "dutch"}.get(
-        language, language
-    )
+    spellings = [word.spelling for word in words]
+    language = analyzer.stem or analyzer.lemmas or "english"
+    language = language.removesuffix("_porter").replace("porter", "english")
     forms: dict[str, list[Any]] = {"Token": spellings}
     if (stemmer := analyzer.stem or language) in languages.STEMMERS:
         forms["Stem"] = languages.stems(spellings, stemmer)

@@ -60,8 +60,8 @@ def collocations(tokens: Tokens, min_count: int = 3) -> Collocations:
     """Adjacent pairs. Stop words rule a pair out; they never make distant words neighbours."""
     words = tokens.require_terms().unfiltered
     pairs, is_stop = last_order(words, 2), stop_word_flags(tokens)
-    kept = (pairs.count >= min_count) & ~is_stop[pairs.context] & ~is_stop[pairs.word]
-    first, second, count = pairs.context[kept], pairs.word[kept], pairs.count[kept]
+    kept = (pairs.times >= min_count) & ~is_stop[pairs.context] & ~is_stop[pairs.word]
+    first, second, count = pairs.context[kept], pairs.word[kept], pairs.times[kept]
     frequency, total, seen = words.frequencies.astype(float), len(words.ids), count.astype(float)
     expected = frequency[first] * frequency[second] / total
     scores = {
@@ -72,16 +72,18 @@ def collocations(tokens: Tokens, min_count: int = 3) -> Collocations:
     return Collocations(words, first, second, count, scores)
 
 
-def key_words(tokens: Tokens, these: np.ndarray, those: np.ndarray | None = None) -> pl.DataFrame:
-    """Terms by how surely their rates differ between two groups of documents (row numbers).
+def key_words(
+    tokens: Tokens, a_side: str | int, b_side: str | int | None = None, column: str | None = None
+) -> pl.DataFrame:
+    """Terms by how surely their rates differ between two sides.
 
-    Without `those`, the second group is every other document.
+    A side is a value of `column` or, with no column, a document's row. Side B defaults to the rest.
     """
-    rows = np.arange(len(tokens))
-    first = np.isin(rows, these)
-    second = ~first if those is None else np.isin(rows, those)
+    values = tokens.corpus.column(column) if column else pl.int_range(len(tokens), eager=True)
+    first = values.eq_missing(a_side).to_numpy()
+    second = ~first if b_side is None else values.eq_missing(b_side).to_numpy()
     if (first & second).any():
-        raise InputError("The two sides share documents: choose two different ones.")
+        raise InputError("Both sides are the same: choose two different ones.")
     a, b = (group.astype(np.int32) @ tokens.require_terms().counts for group in (first, second))
     if not a.any() or not b.any():
         raise InputError("One side has no words: choose another, or add or split texts.")

@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from ..arrays import divide, largest, rows_of
+from ..corpus import natural_order
 from ..errors import InputError
 from ..ngrams import last_order, spell_out
 from ..search.query import occurrences
+from ..text.languages import stop_list
 from ..tokens import Tokens
 
 _BINS = 200
@@ -22,8 +24,12 @@ def stop_word_flags(tokens: Tokens) -> np.ndarray:
     return flags
 
 
-def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100) -> pl.DataFrame:
-    """The commonest runs of n adjacent words that neither start nor end with a stop word."""
+def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100, hide: str | None = None) -> pl.DataFrame:
+    """The commonest runs of n adjacent words that neither start nor end with a stop word.
+
+    `hide` names a list of further stop words.
+    """
+    tokens = tokens.variant(stop_words=tokens.analyzer.stop_words | stop_list(hide))
     if n == 1:
         top = largest(tokens.require_terms().frequencies, k)
         terms, counts = tokens.vocabulary.gather(top), tokens.frequencies[top]
@@ -33,8 +39,8 @@ def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100) -> pl.DataFrame:
         kept = np.flatnonzero(~is_stop[order.word] & ~is_stop[words.ids[order.position - (n - 1)]])
         if not len(kept):
             raise InputError(f"No document has a run of {n} words to count: choose a smaller n.")
-        top = kept[largest(order.count[kept], k)]
-        terms, counts = spell_out(words, order.position[top], n), order.count[top]
+        top = kept[largest(order.times[kept], k)]
+        terms, counts = spell_out(words, order.position[top], n), order.times[top]
     rate = counts * 10_000.0 / len(tokens.unfiltered.ids)
     return pl.DataFrame({"Term": terms, "Count": counts, "Per 10,000 words": rate})
 
@@ -49,12 +55,26 @@ def zipf(tokens: Tokens, points: int = 400) -> pl.DataFrame:
     return pl.DataFrame({"Rank": ranks, "Term": terms, "Count": tokens.frequencies[shown]})
 
 
-def length_histogram(tokens: Tokens, bins: int = 40) -> pl.DataFrame:
+def length_histogram(tokens: Tokens, column: str | None = None, bins: int = 40) -> pl.DataFrame:
+    """How many documents (of each value of a column) have each length."""
     lengths = tokens.lengths
     width = max(1, -(-int(np.ptp(lengths) + 1) // bins))
-    counts = np.bincount((lengths - lengths.min()) // width)
-    starts = lengths.min() + width * np.arange(len(counts))
-    return pl.DataFrame({"From": starts, "To": starts + width - 1, "Documents": counts})
+    start = lengths - (lengths - lengths.min()) % width
+    group = tokens.corpus.column(column) if column else pl.lit(None, pl.String)
+    frame = pl.DataFrame({"From": start, "To": start + width - 1}).with_columns(Group=group)
+    return frame.group_by("Group", "From", "To").len("Documents").sort("From", "Group")
+
+
+def typical_words(tokens: Tokens, k: int = 3) -> list[str]:
+    """Frequent words that say what the texts are about, for a page to open on."""
+    words = tokens.require_terms().unstemmed
+    spread = np.diff(words.counts.indptr) / (len(words) + 1)
+    worth = words.frequencies * np.log(1 / spread) ** 3
+    common = words.vocabulary.gather(largest(worth, 500)).to_list()
+    telling = [
+        w for w in common if len(w) > 3 and w.isalpha() and w.lower() not in stop_list("english")
+    ]
+    return (telling or common)[:k]
 
 
 def find_phrase(tokens: Tokens, phrase: str) -> tuple[np.ndarray, int]:
@@ -81,16 +101,6 @@ def _groups(tokens: Tokens, column: str | None) -> tuple[np.ndarray, pl.Series]:
     else:
         names = pl.Series([f"{at + 1}–{min(at + size, count)}" for at in range(0, count, size)])
     return np.arange(count) // size, names
-
-
-def natural_order(values: pl.Series) -> pl.Series:
-    """Numbers by size; anything else as it came."""
-    numbers = values.cast(pl.Float64, strict=False)
-    return (
-        values.gather(numbers.arg_sort(nulls_last=True))
-        if numbers.null_count() <= 1 < len(values) - 1
-        else values
-    )
 
 
 def spread(tokens: Tokens, phrases: list[str], column: str | None = None) -> Spread:

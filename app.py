@@ -1,0 +1,21 @@
+"""Navigation, and the frame and sidebar that all pages share."""
+
+import streamlit as st
+
+from pages.common import frame, sidebar
+from pages.common.site import ASSETS, PAGES
+
+st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
+st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+
+pages = {
+    name: st.Page(f"pages/{name}.py", title=page.title, icon=page.icon, default=name == "texts")
+    for name, page in PAGES.items()
+}
+current = st.navigation(list(pages.values()), position="hidden")
+name = current.url_path or "texts"
+
+with frame.around(name) as visit:
+    sidebar.links(pages, name)
+    visit.texts = sidebar.texts_and_settings()
+    current.run()

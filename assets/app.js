@@ -1,0 +1,84 @@
+// What Streamlit has no widget for: links inside text and charts, sharing, and saving a chart.
+if (!window.lexiscopeReady) {
+  window.lexiscopeReady = true;
+
+  // A link names only what changes. On this page all else stays; to another, the shared settings go along.
+  const resolve = (link) => {
+    const [path, changes] = link.split("?");
+    const shared = document.querySelector("[data-shared]").dataset.shared.split(" ");
+    const params = new URLSearchParams(
+      [...new URLSearchParams(location.search)].filter(
+        ([name]) => !path || shared.some((s) => (s.endsWith(".") ? name.startsWith(s) : name === s)),
+      ),
+    );
+    for (const [name, value] of new URLSearchParams(changes)) {
+      if (value) params.set(name, value);
+      else params.delete(name);
+    }
+    const target = new URL(path, location.href);
+    target.search = params;
+    return target.href;
+  };
+
+  // Streamlit follows the history, so this keeps the session and adds one step for Back.
+  const go = (link) => {
+    history.pushState({}, "", resolve(link));
+    dispatchEvent(new PopStateEvent("popstate"));
+  };
+
+  const followPoint = ({ points: [point] }) => {
+    if (point.data.meta === "links" && point.customdata) go(String(point.customdata));
+  };
+
+  const prepare = ({ target }) => {
+    const link = target.closest?.("a[data-go]");
+    if (link) link.href = resolve(link.dataset.go);
+    const chart = target.closest?.(".js-plotly-plot");
+    chart?.removeListener?.("plotly_click", followPoint);
+    chart?.on?.("plotly_click", followPoint);
+  };
+  addEventListener("pointerover", prepare, true);
+  addEventListener("focusin", prepare, true);
+
+  // Bring into view what a link pointed at, such as a word far down a document.
+  new MutationObserver(() => {
+    for (const element of document.querySelectorAll("[data-reveal]")) {
+      element.removeAttribute("data-reveal");
+      element.scrollIntoView({ block: "nearest" });
+    }
+  }).observe(document.body, { childList: true, subtree: true });
+
+  const share = async (panel) => {
+    // Community Cloud shows the app in a frame, under a path of its own.
+    const address = new URL(location.href.replace("/~/+/", "/"));
+    if (!address.searchParams.has("corpus")) address.searchParams.set("corpus", panel.dataset.corpus);
+    const [link, frame] = panel.querySelectorAll("input");
+    link.value = address.href;
+    address.searchParams.set("embed", "true");
+    frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" width="100%" height="700" title="Lexiscope"></iframe>`;
+    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
+    panel.querySelector("b").textContent = copied ? "Link copied" : "Copy the link below";
+  };
+
+  addEventListener(
+    "click",
+    (event) => {
+      const { target } = event;
+      const link = target.closest?.("a[data-go]");
+      if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+        event.preventDefault();
+        go(link.dataset.go);
+      } else if (target.matches?.("[popovertarget=share]")) {
+        share(document.getElementById("share"));
+      } else if (target.matches?.("#share input")) {
+        target.select();
+      } else if (target.matches?.("[data-save]")) {
+        const { save: format, chart: filename } = target.dataset;
+        const chart = document.querySelector(`.st-key-chart-${filename} .js-plotly-plot`);
+        const { width, height } = chart.getBoundingClientRect();
+        window.Plotly.downloadImage(chart, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
+      }
+    },
+    true,
+  );
+}

@@ -1,0 +1,3 @@
+"""Gives a checkout the same `import lexiscope` as an installed copy."""
+
+from core import *  # noqa: F403

@@ -1,0 +1,148 @@
+"""Calls into `core`. Each is cached, shows progress, and writes its line of the Python panel."""
+
+import inspect
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+import core
+from core.cache import Cache
+from core.settings import MEGABYTE, settings
+
+from .visit import CURRENT, Halt
+
+Value = TypeVar("Value")
+
+CACHE = Cache(settings().cache_mb * MEGABYTE)
+# Work expected to take longer than this waits for a button.
+PATIENCE_SECONDS = 3
+
+
+def _frozen(value: Any) -> Hashable:
+    if isinstance(value, dict):
+        return tuple((name, _frozen(item)) for name, item in value.items())
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    # 1 and 1.0 are equal, but mean different things as a document frequency.
+    return (type(value), value) if isinstance(value, Hashable) else _Identity(value)
+
+
+class _Identity:
+    """Lets an array be part of a key without reading it."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.value is self.value
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
+    """A spinner that appears if the work lasts, and a bar once it reports how far it is."""
+    with st.spinner(f"{doing}…", show_time=True):
+        bar = st.empty()
+
+        def report(done: float) -> None:
+            bar.progress(min(max(done, 0.0), 1.0))
+
+        try:
+            yield report
+        finally:
+            bar.empty()
+
+
+def cached(
+    work: Callable[..., Value],
+    *args: Any,
+    doing: str = "Working",
+    seconds: float = 0,
+    **options: Any,
+) -> Value:
+    """`work(*args, **options)`, shared by all visitors. `seconds` is about how long it takes."""
+    key, in_use = (work, _frozen(args), _frozen(options)), CURRENT.get().in_use
+    in_use.add(key)
+    if key in CACHE:
+        return CACHE.get(key, lambda: work(*args, **options), in_use)
+    if seconds > PATIENCE_SECONDS:
+        _wait_for_button(doing, seconds)
+    with progress_bar(doing) as report:
+        if "progress" in inspect.signature(work).parameters:
+            options = {**options, "progress": report}
+        return CACHE.get(key, lambda: work(*args, **options), in_use)
+
+
+def _wait_for_button(doing: str, seconds: float) -> None:
+    place = st.empty()
+    with place.container(border=True, horizontal=True, vertical_alignment="center"):
+        started = st.button(
+            "Start", key=f"start_{doing}", type="primary", icon=":material/play_arrow:"
+        )
+        st.markdown(f"{doing} takes about {seconds:,.0f} seconds.")
+    if not started:
+        raise Halt
+    place.empty()
+
+
+def step(
+    name: str,
+    work: Callable[..., Value],
+    *args: Any,
+    doing: str = "Working",
+    seconds: float = 0,
+    **options: Any,
+) -> Value:
+    """A cached call, which the Python panel shows as `name = work(…)`."""
+    value = cached(work, *args, doing=doing, seconds=seconds, **options)
+    return note(name, _call_as_code(work, args, options), value)
+
+
+def quick(name: str, work: Callable[..., Value], *args: Any, **options: Any) -> Value:
+    """A step that is not worth caching."""
+    return note(name, _call_as_code(work, args, options), work(*args, **options))
+
+
+def note(name: str, code: str, value: Value) -> Value:
+    """Add `name = code` to the Python panel. Several names unpack a tuple."""
+    visit, names = CURRENT.get(), name.split(", ")
+    visit.script.append(f"{name} = {code}")
+    visit.variables += zip(names, value if len(names) > 1 else [value], strict=True)  # type: ignore[arg-type]
+    return value
+
+
+def _as_code(value: object) -> str:
+    if not isinstance(value, str | int | float | None):
+        for name, known in reversed(CURRENT.get().variables):
+            if known is value:
+                return name
+    return repr(value)
+
+
+def _call_as_code(
+    work: Callable[..., object], args: tuple[Any, ...], options: dict[str, Any]
+) -> str:
+    if inspect.ismethod(work):
+        owner = _as_code(work.__self__)
+    else:
+        assert getattr(core, work.__name__) is work, "a script may use public names only"
+        owner = "lexiscope"
+    usual = {name: p.default for name, p in inspect.signature(work).parameters.items()}
+    named = [
+        f"{name}={_as_code(value)}"
+        for name, value in options.items()
+        if _frozen(value) != _frozen(usual[name])
+    ]
+    return f"{owner}.{work.__name__}({', '.join([*map(_as_code, args), *named])})"
+
+
+def script() -> str:
+    """The steps of this run, as a program that prints their `result`."""
+    visit = CURRENT.get()
+    names = [name for name, _ in visit.variables]
+    shown = "result" if "result" in names else names[-1]
+    return "\n".join(["import lexiscope", "", *visit.script, f"print({shown})"])
