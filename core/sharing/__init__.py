@@ -9,6 +9,7 @@ from .references import (
     save_corpus,
     save_vectors,
 )
+from .repeats import save_corpus_once
 from .store import delete, is_stored, purge_expired
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "open_stored_vectors",
     "purge_expired",
     "save_corpus",
+    "save_corpus_once",
     "save_vectors",
 ]
