@@ -98,7 +98,9 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def _import_path() -> list[str]:
     # Streamlit lists the app's folder in sys.path only while a script runs.
-    return [str(Path(__file__).parents[__name__.count(".")]), *map(str, sys.path)]
+    root = Path(__file__).parents[__name__.count(".")]
+    # An empty entry is the current folder, where a user's csv.py would pass for Python's.
+    return [str(root), *(str(folder) for folder in sys.path if folder)]
 
 
 def serve() -> None:
