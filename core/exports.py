@@ -19,7 +19,10 @@ EXCEL_EXACT_INTEGER = 10**15
 BYTES_PER_WRITTEN_CELL = 40
 
 # Some spreadsheets skip leading spaces and quotes, and some take the full-width signs too.
-FORMULA_START = r'^(?:[\t\r]|[\s"\x00-\x1f\ufeff]*[=+\-@＝＋－＠])'
+SKIPPED, SIGN = r'[\s"\x00-\x1f\ufeff]*', r"[=+\-@＝＋－＠]"
+FORMULA_START = rf"^(?:[\t\r]|{SKIPPED}{SIGN})"
+# A spreadsheet that splits on semicolons or tabs misses our quotes, so it starts cells here too.
+FORMULA_WITHIN = rf"([;\t\r\n]{SKIPPED})({SIGN})"
 PLAIN_NUMBER = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 LINE_BREAK_OR_TAB = r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+"
 
@@ -41,6 +44,10 @@ def defused(text: pl.Series) -> pl.Series:
     return ("'" + text).zip_with(would_run.fill_null(False), text) if would_run.any() else text
 
 
+def defused_throughout(text: pl.Series) -> pl.Series:
+    return defused(text).str.replace_all(FORMULA_WITHIN, "${1}'${2}")
+
+
 def numbered_frame(columns: Iterable[pl.Series]) -> pl.DataFrame:
     # Polars takes a name like "*" or "^a$" for a pattern, and users choose the names.
     return pl.DataFrame([column.alias(str(i)) for i, column in enumerate(columns)])
@@ -56,7 +63,7 @@ def csv_column(column: pl.Series) -> pl.Series:
     has_minus_infinity = column.dtype.is_float() and (column == -math.inf).any()
     if column.dtype.is_numeric() and not has_minus_infinity:
         return column
-    return defused(as_text(column))
+    return defused_throughout(as_text(column))
 
 
 def to_csv(frame: pl.DataFrame) -> bytes:
@@ -65,7 +72,7 @@ def to_csv(frame: pl.DataFrame) -> bytes:
     # Without the byte-order mark, Excel doesn't read UTF-8.
     file.write(b"\xef\xbb\xbf")
     if frame.width:
-        header = header_row(defused(pl.Series(frame.columns)))
+        header = header_row(defused_throughout(pl.Series(frame.columns)))
         for part in (header, numbered_frame(map(csv_column, frame))):
             part.write_csv(
                 file, include_header=False, line_terminator="\r\n", quote_style="non_numeric"

@@ -7,7 +7,7 @@ import numpy as np
 import openpyxl
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from scipy import io as scipy_io
@@ -38,7 +38,23 @@ def unzipped(data):
 
 def test_csv_defuses_formulas_in_cells_and_headers():
     frame = pl.DataFrame({"=a": FORMULAS, "'=a": pl.Series(FORMULAS, dtype=pl.Categorical)})
-    assert csv_rows(frame) == [["'=a", "'=a"], *([f"'{text}"] * 2 for text in FORMULAS)]
+    safe = ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "'\t'=1", "' =1", "'\r'=1", "'＝1", "'-1+1"]
+    assert csv_rows(frame) == [["'=a", "'=a"], *([text] * 2 for text in safe)]
+
+
+def test_csv_changes_a_cell_only_where_a_formula_could_start():
+    frame = pl.DataFrame({"a;=b": ["x;=1+1;", "x;\n @y", "well-fed; a = b\nc + d"]})
+    assert csv_rows(frame) == [["a;'=b"], ["x;'=1+1;"], ["x;\n '@y"], ["well-fed; a = b\nc + d"]]
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+@given(st.lists(st.tuples(cells, cells), min_size=1, max_size=5))
+@example([("a", "x;=1+1;"), ("a", "x\t=1+1"), ("a", "x\n=1+1"), ("a", 'x;"=1+1')])
+def test_csv_has_no_formulas_when_split_on_another_separator(separator, rows):
+    frame = pl.DataFrame([("label", *row) for row in rows], ["a", "b;=1", "c"], orient="row")
+    file = io.StringIO(to_csv(frame).decode("utf-8-sig"), newline="")
+    found = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert not [cell for cell in found if cell.lstrip().startswith(tuple("=+-@"))]
 
 
 def test_csv_keeps_numbers_as_numbers():
@@ -53,7 +69,7 @@ def test_csv_keeps_numbers_as_numbers():
 @given(st.lists(cells, min_size=1, max_size=5))
 def test_csv_cells_are_whole_and_never_formulas(texts):
     for text, (cell,) in zip(texts, csv_rows(pl.DataFrame({"a": texts}))[1:], strict=True):
-        assert cell in (text, f"'{text}")
+        assert cell.replace("'", "") == text
         if cell.lstrip().startswith(tuple("=+-@")):
             assert math.isfinite(float(cell))
 
