@@ -1,4 +1,4 @@
-"""HTML, Markdown and XML to paragraphs of plain text."""
+"""HTML, Markdown and XML to paragraphs of plain text, and XML records to a grid."""
 
 import re
 from collections.abc import Mapping
@@ -6,8 +6,10 @@ from html.entities import html5
 from xml.etree import ElementTree
 
 from ..errors import InputError
-from .content import Document
+from .content import Content, Document
+from .records import list_grid
 from .text import decode
+from .xml_records import find_records, has_own_text, local_name
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -113,7 +115,7 @@ def read_markdown(data: bytes) -> Document:
     return _from_html(str(to_html(source)))
 
 
-def read_xml(data: bytes) -> Document:
+def read_xml(data: bytes) -> Content:
     # ElementTree never loads an external entity. Those that a DTD would define are HTML's.
     parser = ElementTree.XMLParser()
     parser.entity.update({name.rstrip(";"): text for name, text in html5.items()})
@@ -123,34 +125,34 @@ def read_xml(data: bytes) -> Document:
         raise InputError(
             f"The XML can't be read ({error}): mend it there. External entities are never loaded."
         ) from None
-    if _local_name(root) == "html":
+    if local_name(root.tag) == "html":
         return read_html(data)
+    records = find_records(root, _text_of)
+    return [list_grid(records)] if records else Document(_text_of(root))
+
+
+def _text_of(element: ElementTree.Element) -> str:
     paragraphs = _Paragraphs()
-    _add_element(root, paragraphs, in_prose=False)
+    _add_element(element, paragraphs, in_prose=False)
     text = re.sub(f" ?{_MID_WORD}+ ?", "", paragraphs.text())
     # Each verse asks for a break on both sides; neighbours share one.
-    return Document(re.sub(rf" ?{_LINE_BREAK}\s*", "\n", text))
-
-
-def _local_name(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
+    return re.sub(rf" ?{_LINE_BREAK}\s*", "\n", text)
 
 
 def _add_element(element: ElementTree.Element, paragraphs: _Paragraphs, in_prose: bool) -> None:
     """Unknown elements are inline amid text, and paragraphs elsewhere."""
-    tag = _local_name(element)
+    tag = local_name(element.tag)
     if tag in _XML_LINES:
         edge = _MID_WORD if element.get("break") == "no" else _LINE_BREAK
     elif tag in _XML_SPACED:
         edge = " "
     else:
         edge = "" if tag in _XML_INLINE or (in_prose and tag not in _XML_BLOCKS) else "\n\n"
-    texts = [element.text, *(child.tail for child in element)]
-    in_prose = edge != "\n\n" or any(text and text.strip() for text in texts)
+    in_prose = edge != "\n\n" or has_own_text(element)
     paragraphs.add_verbatim(edge)
     paragraphs.add(element.text)
     for child in element:
-        name = _local_name(child)
+        name = local_name(child.tag)
         if name not in _TEI_APPARATUS and not (tag == "choice" and name in _TEI_SUPERSEDED):
             _add_element(child, paragraphs, in_prose)
         paragraphs.add(child.tail)

@@ -91,7 +91,7 @@ def _grids(values: list[tuple[int, Any]], one_a_line: bool = False) -> list[Grid
         lists = {_TOP_LEVEL: _keyed(root)}
     elif rest:
         lists[_TOP_LEVEL] = [rest]
-    return [replace(_list_grid(items), sheet=encodable(name)) for name, items in lists.items()]
+    return [replace(list_grid(items), sheet=encodable(name)) for name, items in lists.items()]
 
 
 def _take_lists(value: Any, path: str, lists: dict[str, list[Any]]) -> Any:
@@ -178,11 +178,11 @@ def _joined(path: str, key: str) -> str:
 def _lines_grid(values: list[tuple[int, Any]]) -> Grid:
     lines, items = [line for line, _ in values], [item for _, item in values]
     if items and all(_all(item, dict) for item in items):
-        return _list_grid([record for item in items for record in item])
-    return _list_grid(items, lines) if len(set(lines)) == len(lines) else _list_grid(items)
+        return list_grid([record for item in items for record in item])
+    return list_grid(items, lines) if len(set(lines)) == len(lines) else list_grid(items)
 
 
-def _list_grid(items: list[Any], lines: Sequence[int] | None = None) -> Grid:
+def list_grid(items: list[Any], lines: Sequence[int] | None = None) -> Grid:
     check_row_count(len(items))
     numbers, unit = (lines, "line") if lines else (range(1, len(items) + 1), "record")
     if items and all(_all(item, str | None) for item in items):
