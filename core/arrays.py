@@ -7,6 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from .errors import InputError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -53,7 +55,7 @@ def largest(scores: np.ndarray, k: int) -> np.ndarray:
         above, level = np.flatnonzero(scores > cut), np.flatnonzero(scores == cut)
         chosen = np.concatenate([above, level[: k - len(above)]])
     else:
-        chosen = np.arange(len(scores))[:k]
+        chosen = np.arange(len(scores))[: max(k, 0)]
     return chosen[np.argsort(-scores[chosen], kind="stable")]
 
 
@@ -64,6 +66,11 @@ def divide(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
 
 def unit_rows(points: np.ndarray) -> np.ndarray:
     return divide(points, np.sqrt(np.einsum("...i,...i", points, points))[..., None])
+
+
+def check_folds(folds: int) -> None:
+    if folds < 2:
+        raise InputError("Cross-validation takes two or more folds: ask for more.")
 
 
 def sample_rows(rows: np.ndarray, most: int, seed: int = 0) -> np.ndarray:

@@ -28,6 +28,18 @@ def check_document_count(count: int) -> None:
         )
 
 
+def strings(values: Iterable[object]) -> pl.Series:
+    """The values as text. None, and what tables mark a missing value with, become null."""
+    if isinstance(values, pl.Series) and values.dtype == pl.String:
+        return values.alias("")
+
+    def spelled(value: object) -> str | None:
+        text = str(value)
+        return None if text in ("None", "nan", "<NA>", "NaT") else text
+
+    return pl.Series([v if isinstance(v, str) else spelled(v) for v in values], dtype=pl.String)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Immutable columns of strings, one row a document. Blank metadata is null."""
@@ -54,16 +66,13 @@ class Corpus:
         titles: Iterable[str] | None = None,
         metadata: Mapping[str, Iterable[object]] | None = None,
     ) -> "Corpus":
-        text = pl.Series([texts] if isinstance(texts, str) else list(texts), dtype=pl.String)
+        text = strings([texts] if isinstance(texts, str) else texts)
         check_document_count(len(text))
         if titles is None:
             title = "Document " + pl.int_range(1, len(text) + 1, eager=True).cast(pl.String)
         else:
-            title = pl.Series(list(titles), dtype=pl.String)
-        fields = {
-            name: pl.Series([None if v is None else str(v) for v in values], dtype=pl.String)
-            for name, values in (metadata or {}).items()
-        }
+            title = strings(titles)
+        fields = {name: strings(values) for name, values in (metadata or {}).items()}
         return cls(text.fill_null(""), title, fields)
 
     @classmethod

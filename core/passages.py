@@ -3,6 +3,7 @@
 A position counts a document's written words from 0, stop words included.
 """
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -44,12 +45,14 @@ class Original:
         spans = []
         starts = self._starts[low : high + 2].tolist()
         for row, start, end in zip(rows, starts, starts[1:], strict=False):
-            chunk, cursor = self._data[start:end], 0
-            if self._lowered:
-                chunk = chunk.decode().lower().encode()
+            chunk, cursor, edges = self._data[start:end], 0, []
+            searched = chunk.decode().lower().encode() if self._lowered else chunk
             for _ in row:
-                at, cursor = _find(chunk, next(words), cursor)
-                spans.append((min(start + at, end), min(start + cursor, end)))
+                at, cursor = _find(searched, next(words), cursor)
+                edges += [at, cursor]
+            if searched != chunk and not chunk.isascii():
+                edges = _before_lowering(chunk.decode(), edges)
+            spans += [(start + a, start + b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
         skipped = first - int(self._first_word[low])
         return spans[skipped : skipped + last - first]
 
@@ -70,12 +73,23 @@ class Original:
 
 
 def _find(chunk: bytes, word: str, cursor: int) -> tuple[int, int]:
+    encoded = word.encode()
+    if "'" not in word and "`" not in word:
+        at = chunk.find(encoded, cursor)
+        return (at, at + len(encoded)) if at >= 0 else (cursor, cursor)
     # NLTK's tokeniser respells quotation marks, and is given straight apostrophes.
-    for spelling in (word, word.replace("'", "’"), '"'):
-        encoded = spelling.encode()
-        if (at := chunk.find(encoded, cursor)) >= 0:
-            return at, at + len(encoded)
-    return cursor, cursor
+    pattern = "\"|``|''" if word in ("``", "''") else re.escape(word).replace("'", "(?:'|’)")
+    found = re.compile(pattern.encode()).search(chunk, cursor)
+    return found.span() if found else (cursor, cursor)
+
+
+def _before_lowering(text: str, places: list[int]) -> list[int]:
+    """Byte places in `text.lower()` as places in `text`: lowering changes some letters' lengths."""
+    own, lowered = (
+        offsets_of(np.array([len(letter.encode()) for letter in letters]))
+        for letters in (text, map(str.lower, text))
+    )
+    return own[np.searchsorted(lowered, places)].tolist()
 
 
 class Snippet(NamedTuple):
@@ -87,7 +101,7 @@ class Snippet(NamedTuple):
 def snippet(tokens: Tokens, document: int, terms: Collection[int], words: int = 45) -> Snippet:
     """The stretch that holds the most of the terms, with each match marked."""
     in_text = tokens.terms_in_text(document)
-    matches = np.flatnonzero(np.isin(in_text, list(terms), kind="table"))
+    matches = np.flatnonzero(np.isin(in_text, np.fromiter(terms, np.int32), kind="table"))
     lead, first = words // 5, 0
     if len(matches) and len(in_text) > words:
         ends = matches + words - lead

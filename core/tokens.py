@@ -127,10 +127,11 @@ def _scan(corpus: Corpus, analyzer: Analyzer) -> Scan:
         if "chunks" not in corpus.memo:
             corpus.memo["chunks"] = cut_into_chunks(corpus.text)
         chunks = corpus.memo["chunks"]
-        distinct, japanese = chunks.distinct, False
+        distinct, japanese = chunks.distinct, analyzer.japanese
         if analyzer.splitter.segments and len(rows := distinct.str.contains(UNSPACED).arg_true()):
             unspaced = distinct.gather(rows)
-            japanese = is_japanese(unspaced)
+            # A short second text may have no kana to show that it is Japanese too.
+            japanese = japanese or is_japanese(unspaced)
             spaced = [space_out(chunk, japanese) for chunk in unspaced.to_list()]
             distinct = distinct.clone().scatter(rows, spaced)
         words = number(plain_arrow(analyzer.split(distinct)))
@@ -179,5 +180,6 @@ def tokenize(
     tokenizer: str = "words",
 ) -> Tokens:
     """`stop_words` is a list's name or the words themselves; `stem` and `lemmas` are languages."""
-    removed = stop_list(stop_words) | stop_list(list(extra_stop_words))
+    extra = [extra_stop_words] if isinstance(extra_stop_words, str) else list(extra_stop_words)
+    removed = stop_list(stop_words) | stop_list(extra)
     return tokenize_with(corpus, Analyzer(tokenizer, lowercase, removed, stem, lemmas))

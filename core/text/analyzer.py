@@ -52,7 +52,8 @@ class Analyzer:
 
     def read(self, text: str) -> list[Word]:
         """A short text's words, stop words among them."""
-        chunks = text.split()
+        # As bytes, which split where a corpus does: at ASCII white space only.
+        chunks = [chunk.decode() for chunk in text.encode().split()]
         if self.splitter.segments:
             chunks = [space_out(chunk, self.japanese) for chunk in chunks]
         lists = self.split(pl.Series(chunks, dtype=pl.String)).to_list()

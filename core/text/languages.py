@@ -6,7 +6,7 @@ from functools import cache
 import Stemmer
 import stopwords
 
-from ..errors import choose
+from ..errors import InputError, choose
 from .scripts import normalise
 
 NLTK_PREFIX = "nltk-"
@@ -41,7 +41,13 @@ def _named_list(name: str) -> frozenset[str]:
         return stop_list(stopwords.get_stopwords(_BUILT_IN[name]))
     from ..nltk_data import files
 
-    return stop_list([files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode()])
+    lists, language = files("corpora/stopwords"), name.removeprefix(NLTK_PREFIX)
+    if language not in lists:
+        raise InputError(
+            f"The server's copy of NLTK's stop words is too old to have {language.title()}: "
+            "choose another list, or update that copy."
+        )
+    return stop_list([lists[language].decode()])
 
 
 def stop_list(words: str | Iterable[str] | None) -> frozenset[str]:

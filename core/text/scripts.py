@@ -50,4 +50,8 @@ def normalise(words: list[str], lowercase: bool) -> list[str]:
         text = unicodedata.normalize("NFC", text)
     if lowercase:
         text = text.replace("İ", "i").lower()
-    return text.split("\n") if words else []
+    spelled = text.split("\n") if words else []
+    # Some tokenisers make a token of a lone soft hyphen, and no term may be empty.
+    return (
+        [new or old for new, old in zip(spelled, words, strict=True)] if "" in spelled else spelled
+    )

@@ -12,6 +12,8 @@ from .sentences import ABBREVIATION, CLOSERS
 # Soft hyphens and joiners sit inside words. A mark needs a letter before it: emoji have marks too.
 WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|[\x{ad}\x{200c}\x{200d}\x{2060}]+)[\p{L}\p{M}\p{N}]+)*"
 SCIKIT_LEARN_WORD = re.compile(r"\b\w\w+\b")
+_LAST = rf"{CLOSERS}*(?:\s|$)"
+_CHUNKS_A_CALL = 20_000
 
 
 def _column(lists: list[list[str]]) -> pl.Series:
@@ -26,14 +28,22 @@ def _treebank(chunks: pl.Series) -> pl.Series:
     from nltk.tokenize import NLTKWordTokenizer
 
     # NLTK sets a full stop apart only at the end of its input, so we do that for each sentence.
-    chunk = pl.first().str.replace_all(r"(\w)’(\w)", "$1'$2")
-    ended = chunk.str.replace(rf"([^.])\.({CLOSERS}*)$", "$1 .$2")
-    kept = pl.when(chunk.str.contains(rf"{ABBREVIATION}{CLOSERS}*$")).then(chunk).otherwise(ended)
-    # One call for all chunks is many times faster than a call for each.
-    border = "lexiscopechunkborder"
-    joined = chunks.to_frame().select((kept + f" {border} ").str.join()).item()
-    spaced = " ".join(NLTKWordTokenizer().tokenize(joined))
-    return _column([part.split() for part in spaced.split(border)[:-1]])
+    # Spaces are doubled because one match can end on a space and the next begin on it.
+    chunks = (
+        chunks.str.replace_all(r"\b’\b", "'")
+        .str.replace_all(r"\s", "  ")
+        .str.replace_all(rf"({ABBREVIATION}{_LAST})|([^.])(\.{_LAST})", "$1$2 $3")
+    )
+    border = "border"
+    while chunks.str.contains(border, literal=True).any():
+        border += "x"
+    # One call for many chunks is far faster than a call for each, but NLTK gives up on a long one.
+    lists = []
+    for start in range(0, len(chunks), _CHUNKS_A_CALL):
+        joined = (" " + chunks.slice(start, _CHUNKS_A_CALL) + f" {border}").str.join().item()
+        spaced = " ".join(NLTKWordTokenizer().tokenize(joined))
+        lists += [part.split() for part in spaced.split(border)[:-1]]
+    return _column(lists)
 
 
 class Tokenizer(NamedTuple):
