@@ -14,13 +14,18 @@ class Line(NamedTuple):
 def number(value: float) -> str:
     """Enough digits to check by hand."""
     if math.isinf(value):
-        return r"\infty"
+        return r"\infty" if value > 0 else r"-\infty"
     if value == int(value):
         return str(int(value))
     if abs(value) < 0.0001:
         mantissa, exponent = f"{value:.3e}".split("e")
         return rf"{mantissa} \cdot 10^{{{int(exponent)}}}"
     return f"{value:.4g}" if abs(value) < 0.1 else f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def squared(value: float) -> str:
+    shown = number(value)
+    return f"({shown})^2" if "^" in shown else f"{shown}^2"
 
 
 def fill(template: str, **values: float | str) -> str:

@@ -1,5 +1,6 @@
 """Readable parts of a document-term table: a window, top terms, the vocabulary and one cell."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 
 from .arrays import largest
 from .errors import InputError
-from .formulas import Line, equation, fill, number, sum_of
+from .formulas import Line, equation, fill, number, squared, sum_of
 from .settings import require_memory
 from .text.tokenizers import SCIKIT_LEARN_WORD
 from .tokens import Tokens
@@ -102,8 +103,7 @@ def explain_weight(table: Table, document: int, column: int) -> list[Line]:
     divisor = table.divisors[document]
     if norm and divisor:
         before = np.sort(Weighting(tf).apply(counts, table.idf)[0].data)[::-1]
-        power = "^2" if norm == "l2" else ""
-        terms = sum_of(number(value) + power for value in before[before > 0][:7])
+        terms = sum_of(map(squared if norm == "l2" else number, before[before > 0][:7]))
         worked = rf"\text{{norm}} = {fill(NORMS[norm].latex, terms=terms)} = {number(divisor)}"
         lines.append(Line("The size of this document's row", worked))
         template = rf"\frac{{{template}}}{{<norm>}}"
@@ -121,16 +121,17 @@ def scikit_learn_call(
     if analyzer.stop_words and not analyzer.lowercase:
         return None
     options: dict[str, object] = {}
+    pattern = SCIKIT_LEARN_WORD.pattern
     if (
         analyzer.tokenizer == "words"
         and not tokens.scan.written.distinct.str.contains(r"[^ -~]").any()
     ):
-        options["token_pattern"] = r"[^\W_]+(?:'[^\W_]+)*"
+        options["token_pattern"] = pattern = r"[^\W_]+(?:'[^\W_]+)*"
     elif analyzer.tokenizer != "sklearn":
         return None
     if analyzer.stop_words:
-        fits = str if "token_pattern" in options else SCIKIT_LEARN_WORD.fullmatch
-        options["stop_words"] = sorted(filter(fits, analyzer.stop_words))
+        # scikit-learn warns of stop words that could never be tokens.
+        options["stop_words"] = sorted(filter(re.compile(pattern).fullmatch, analyzer.stop_words))
     differences = {
         "lowercase": (analyzer.lowercase, True),
         "binary": (tf == "binary", False),
@@ -141,7 +142,10 @@ def scikit_learn_call(
         "min_df": (min_df, 1),
         "max_df": (max_df, 1.0),
     }
-    options |= {name: ours for name, (ours, usual) in differences.items() if ours != usual}
+    # Compared as written: as a document frequency, 1 is one document and 1.0 is all of them.
+    options |= {
+        name: ours for name, (ours, usual) in differences.items() if f"{ours}" != f"{usual}"
+    }
     arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
     return (
         "from sklearn.feature_extraction.text import TfidfVectorizer\n\n"

@@ -65,7 +65,8 @@ def project(points: np.ndarray, layout: str = "pca", dimensions: int = 2) -> Map
         raise InputError("t-SNE needs five or more documents: use PCA, or split the texts.")
     require_memory(len(rows) ** 2 * 16, "t-SNE", "use PCA")
     tsne = TSNE(dimensions, perplexity=min(30, (len(rows) - 1) / 3), max_iter=500, random_state=0)
-    return Map(rows, tsne.fit_transform(directions), len(available), directions, None)
+    coordinates = tsne.fit_transform(_padded(directions, max(dimensions, directions.shape[1])))
+    return Map(rows, coordinates, len(available), directions, None)
 
 
 class Clusters(NamedTuple):
@@ -77,6 +78,8 @@ def cluster(tokens: Tokens, points: np.ndarray, k: int = 6) -> Clusters:
     """k-means groups, largest first, each named after the terms that weigh more in it than outside."""
     from sklearn.cluster import KMeans
 
+    if k < 1:
+        raise InputError("There must be at least one cluster: ask for more.")
     available = np.flatnonzero(points.any(axis=1))
     if not len(available):
         raise InputError("No document has a vector: choose vectors in the texts' language.")
@@ -93,6 +96,10 @@ def cluster(tokens: Tokens, points: np.ndarray, k: int = 6) -> Clusters:
     table, names = weigh(tokens, tf="log", norm="l2"), []
     for label in range(labels.max() + 1):
         members = labels == label
-        lift = (members / members.sum()) @ table.matrix - table.mean_weights
-        names.append(f"{label + 1}: {', '.join(tokens.vocabulary.gather(largest(lift, 3)))}")
+        inside = (members / members.sum()) @ table.matrix
+        # A cluster of everything stands out in nothing, and identical texts have no weights.
+        for worth in (inside - table.mean_weights, inside, tokens.frequencies):
+            if top := [int(term) for term in largest(worth, 3) if worth[term] > 1e-9]:
+                break
+        names.append(f"{label + 1}: {', '.join(tokens.vocabulary.gather(top))}")
     return Clusters(labels, names)

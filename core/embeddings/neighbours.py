@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..arrays import unit_rows
+from ..arrays import divide, unit_rows
 from ..errors import InputError
 from ..search.searcher import Hits, best
 from .pooling import lookup
@@ -49,5 +49,15 @@ def nearest_words(
     """The words closest to the sum of `plus` less `minus`, as in king - man + woman."""
     if not plus:
         raise InputError("Type a word to see its neighbours.")
-    found = vectors.most_similar(word_keys(vectors, plus), word_keys(vectors, minus), topn=k)
-    return pl.DataFrame(found, schema={"Word": pl.String, "Cosine": pl.Float64}, orient="row")
+    rows = [vectors.key_to_index[key] for key in word_keys(vectors, [*plus, *minus])]
+    point = np.repeat([1, -1], [len(plus), len(minus)]) @ unit_rows(vectors.vectors[rows])
+    if np.allclose(point, 0):
+        raise InputError("These words' vectors cancel out, or are empty: change one of the words.")
+    # gensim's `most_similar` gives NaN for a vector of zeros, which files have for padding.
+    vectors.fill_norms()
+    others = vectors.norms > 0
+    others[rows] = False
+    cosines = divide(vectors.vectors @ unit_rows(point).astype(np.float32), vectors.norms)
+    top, scores, _ = best(cosines, others, k)
+    found = {"Word": [vectors.index_to_key[row] for row in top], "Cosine": scores}
+    return pl.DataFrame(found, schema={"Word": pl.String, "Cosine": pl.Float64})

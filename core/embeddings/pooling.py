@@ -36,15 +36,19 @@ def lookup(vectors: "KeyedVectors", words: list[str]) -> np.ndarray:
         keys = reversed(list(enumerate(vectors.index_to_key)))
         _FOLDED[vectors] = {key.lower(): row for row, key in keys if not key.islower()}
     exact, folded = vectors.key_to_index, _FOLDED[vectors]
-    rows = [
-        exact[word] if word in exact else folded.get(lower := word.lower(), exact.get(lower, -1))
-        for word in words
-    ]
+
+    def other_casing(lower: str) -> int:
+        row = folded.get(lower)
+        return exact.get(lower, -1) if row is None else min(row, exact.get(lower, row))
+
+    rows = [exact[word] if word in exact else other_casing(word.lower()) for word in words]
     return np.array(rows, dtype=np.int64)
 
 
 def _word_weights(words: Tokens, frequency: np.ndarray, pooling: str) -> np.ndarray:
-    return Weighting(idf="plain" if pooling == "tfidf" else None).idf_of(len(words), frequency)
+    # With one document every idf is 0, which would leave it no vector.
+    idf = "plain" if pooling == "tfidf" and len(words) > 1 else None
+    return Weighting(idf=idf).idf_of(len(words), frequency)
 
 
 def embed_counts(

@@ -27,6 +27,7 @@ class Topics(NamedTuple):
 
     def top_words(self, topic: int, k: int = 10) -> pl.DataFrame:
         top = largest(self.words[topic], k)
+        top = top[self.words[topic, top] > 0]
         return pl.DataFrame({"Word": self.vocabulary.gather(top), "Weight": self.words[topic, top]})
 
     def name(self, topic: int) -> str:
@@ -50,11 +51,17 @@ def find_topics(tokens: Tokens, method: str = "nmf", k: int = 8) -> Topics:
     from sklearn.exceptions import ConvergenceWarning
 
     choose(TOPIC_MODELS, method, "topic model")
+    if k < 1:
+        raise InputError("There must be at least one topic: ask for more.")
     if len(tokens) < 2:
         raise InputError("Topics need two or more documents: split the text into paragraphs.")
     if not tokens.analyzer.stop_words:
         tokens = tokens.variant(stop_words=stop_list("english"))
-    counts = count_terms(tokens) if len(tokens) < 50 else count_terms(tokens, min_df=2, max_df=0.5)
+    counts = count_terms(tokens)
+    frequency = counts.document_frequency
+    telling = np.flatnonzero((frequency >= 2) & (frequency <= len(tokens) / 2))
+    if len(tokens) >= 50 and len(telling):
+        counts = counts.columns(telling)
     counts = counts.columns(np.sort(largest(counts.document_frequency, MOST_TERMS)))
     k = min(k, *counts.matrix.shape)
     if method == "nmf":
@@ -63,12 +70,17 @@ def find_topics(tokens: Tokens, method: str = "nmf", k: int = 8) -> Topics:
     else:
         matrix = counts.matrix.tocsr()
         model = LatentDirichletAllocation(k, max_iter=15, mean_change_tol=0.01, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # After an exact fit, NMF takes the root of an error that has been rounded to below 0.
+    quiet = np.errstate(invalid="ignore")
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), quiet:
         model.fit(matrix[sample_rows(np.arange(len(tokens)), MOST_FITTED[method])])
         documents = model.transform(matrix)
     totals = model.components_.sum(axis=1)
     if method == "nmf":
         documents = documents * totals
+    # LDA gives a document with none of the terms an equal part of every topic.
+    documents[np.diff(matrix.indptr) == 0] = 0
     order = np.argsort(-documents.sum(axis=0), kind="stable")
+    order = order[totals[order] > 0]
     words = divide(model.components_, totals[:, None])
     return Topics(counts.vocabulary, words[order], documents[:, order])

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import divide, unit_rows
-from ..formulas import Line, fill, number, sum_of
+from ..formulas import Line, fill, number, squared, sum_of
 from ..text.analyzer import Word
 from ..tokens import Tokens
 from ..weights import TF, Weighting, weigh, with_values
@@ -107,7 +107,7 @@ class CosineIndex(KeywordIndex):
 def cosine_formula(x: np.ndarray, y: np.ndarray) -> list[Line]:
     def length(name: str, vector: np.ndarray) -> str:
         weights = np.sort(np.abs(vector[vector != 0]))[::-1]
-        squares = sum_of((f"{number(weight)}^2" for weight in weights[:13]), most=12)
+        squares = sum_of(map(squared, weights[:13]), most=12)
         return rf"\|{name}\| = \sqrt{{{squares}}} = {number(float(np.linalg.norm(vector)))}"
 
     shared = np.flatnonzero(x * y)[:7]

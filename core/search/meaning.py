@@ -50,6 +50,12 @@ class PointIndex(Index):
         return [cosine, total_formula(self.shares(words, document))]
 
 
+def _without_noise(points: np.ndarray) -> np.ndarray:
+    """What lies outside the kept axes is rounding error, which scaled up would match at random."""
+    points[np.einsum("ij,ij->i", points, points) < _NOISE**2] = 0
+    return points
+
+
 class LsaIndex(PointIndex):
     def __init__(self, tokens: Tokens) -> None:
         from sklearn.utils.extmath import randomized_svd
@@ -63,9 +69,12 @@ class LsaIndex(PointIndex):
         matrix = table.matrix.astype(np.float32).tocsr()
         # Small collections can afford to converge fully.
         rounds = int(np.clip(6_000_000 // matrix.nnz, 3, 15))
-        axes = randomized_svd(matrix, self.dimensions, n_iter=rounds, random_state=0)[2]
-        self.tokens, self.idf, self.term_points = tokens, table.idf, np.ascontiguousarray(axes.T)
-        self.points = unit_rows(matrix @ self.term_points)
+        _, sizes, axes = randomized_svd(matrix, self.dimensions, n_iter=rounds, random_state=0)
+        # Beyond the matrix's rank, axes point anywhere.
+        axes[sizes <= _NOISE * sizes[0]] = 0
+        self.tokens, self.idf = tokens, table.idf
+        self.term_points = _without_noise(np.ascontiguousarray(axes.T))
+        self.points = unit_rows(_without_noise(matrix @ self.term_points))
 
     def knows(self, word: Word) -> bool:
         return word.term in self.tokens.index
@@ -99,7 +108,8 @@ class EmbeddingIndex(PointIndex):
         """For each query word, the document's word that is nearest in meaning."""
         own = np.flatnonzero(np.bincount(self.words.row(document)))
         own = own[self.rows[own] >= 0]
-        names, parts = self.parts(words)
+        # Unweighted, because an idf of 0 would leave a word no direction.
+        names, parts = query_vectors(self.words, self.vectors, words, "sum")
         if not len(own):
             return []
         cosines = unit_rows(parts) @ unit_rows(self.vectors.vectors[self.rows[own]]).T

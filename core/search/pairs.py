@@ -63,13 +63,13 @@ def _best_pairs(rows: sparse.csr_array, parts: sparse.csr_array, floor: float, k
         if floor:
             products = rows[one].multiply(rows[other]).sum(axis=1)
         products = products.round(9)
-        worst = cosines[-1] if len(cosines) == k else floor
+        worst = cosines[-1] if len(cosines) == k > 0 else floor
         good = np.flatnonzero((products >= worst) & (products > 0))
         good = good[np.lexsort((other[good], one[good]))]
         first, second = np.append(first, one[good]), np.append(second, other[good])
         top = largest(cosines := np.append(cosines, products[good]), k)
         first, second, cosines = first[top], second[top], cosines[top]
-        if len(cosines) == k and cosines[-1] >= 1:
+        if len(cosines) == k and (cosines >= 1).all():
             break
     return Pairs(first, second, cosines, floor)
 

@@ -90,7 +90,7 @@ def closest_word(tokens: Tokens, spelling: str) -> str | None:
 def did_you_mean(tokens: Tokens, text: str, unknown: list[str]) -> str | None:
     mended = text
     for spelling in unknown[:5]:
-        if better := closest_word(tokens, spelling):
+        if (better := closest_word(tokens, spelling)) and better != spelling:
             pattern = rf"(?<!\w){re.escape(spelling)}(?!\w)"
             mended = re.sub(pattern, better.replace("\\", r"\\"), mended, flags=re.IGNORECASE)
     return mended if mended != text else None

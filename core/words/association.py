@@ -25,9 +25,10 @@ def log_likelihood(
         (column - both, total - row, column),
         (total - row - column + both, total - row, total - column),
     ]
+    # A word paired with itself can overfill its table, leaving cells or margins at 0 or below.
     terms = [
         xlogy(n, divide(n * total, a * b))
-        for n, a, b in ((np.maximum(n, 0), a, b) for n, a, b in cells)
+        for n, a, b in ((np.maximum(n, 0) * (a * b > 0), a, b) for n, a, b in cells)
     ]
     return 2 * np.sum(terms, axis=0)
 

@@ -29,6 +29,8 @@ def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100, hide: str | None = None
 
     `hide` names a list of further stop words.
     """
+    if n < 1:
+        raise InputError("A run has at least one word: choose a larger n.")
     tokens = tokens.variant(stop_words=tokens.analyzer.stop_words | stop_list(hide))
     if n == 1:
         top = largest(tokens.require_terms().frequencies, k)
