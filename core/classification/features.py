@@ -25,6 +25,7 @@ _NEGATIONS = (
     "nunca nada sin não nem sem mai senza niet geen nooit inte ikke ei не нет ни नहीं 不 没 没有 ない"
 )
 NEGATIONS = frozenset(_NEGATIONS.split())
+_LONGEST_LISTED = 5
 
 
 class Recipe(NamedTuple):
@@ -70,12 +71,22 @@ class Features:
         if kind == "embeddings":
             self.vectors = default_vectors() if vectors is None else vectors
             self.matrix = sparse.csr_array(embed(self.tokens, self.vectors, "mean"))
+            if not self.matrix.nnz:
+                raise InputError(
+                    "None of these words has a vector: choose other vectors or features."
+                )
             self.names = pl.Series([f"dimension {at + 1}" for at in range(self.matrix.shape[1])])
             return
         if kind == "listed":
             self.tokens = tokens.unfiltered
             phrases = [self.tokens.analyzer.terms(entry) for entry in listed]
-            self.longest = min(3, max([1, *map(len, phrases)]))
+            self.longest = max([1, *map(len, phrases)])
+            if self.longest > _LONGEST_LISTED:
+                raise InputError(
+                    f"A listed phrase may have {_LONGEST_LISTED} words: put commas between entries."
+                )
+        if np.diff(self.tokens.require_terms().counts.indptr).max() < self.recipe.min_df:
+            raise InputError("No word is in two or more documents: choose TF-IDF, or add texts.")
         # A term in fewer documents than this overall is in fewer in every fold, so nothing leaks.
         counts = count_terms(self.tokens, (1, self.longest), self.recipe.min_df)
         if kind == "listed":

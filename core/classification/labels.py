@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..corpus import Corpus, natural_order
+from ..corpus import Corpus, natural_order, strings
 from ..errors import InputError
 
 MOST_CLASSES = 20
@@ -30,12 +30,7 @@ class Labels:
 
 
 def _cleaned(values: Iterable[object]) -> pl.Series:
-    if not (isinstance(values, pl.Series) and values.dtype == pl.String):
-        # NaN, the only value unequal to itself, is how tables mark a missing label.
-        values = pl.Series(
-            [None if v is None or v != v else str(v) for v in values], dtype=pl.String
-        )
-    return values.str.strip_chars().replace("", None)
+    return strings(values).str.strip_chars().replace("", None)
 
 
 def _numbers(values: pl.Series) -> pl.Series:

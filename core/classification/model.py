@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import log_expit, softmax
 
 from .features import Recipe
 
@@ -106,9 +106,8 @@ class Model:
 
     def probabilities(self, matrix: sparse.csr_array) -> np.ndarray:
         """Documents x classes."""
-        own = np.column_stack([expit(scorer.totals(matrix)) for scorer in self.scorers.values()])
-        return (
-            np.hstack([1 - own, own])
-            if len(self.scorers) == 1
-            else own / own.sum(axis=1, keepdims=True)
-        )
+        totals = np.column_stack([scorer.totals(matrix) for scorer in self.scorers.values()])
+        if len(self.scorers) == 1:
+            totals = np.hstack([-totals, totals])
+        # Each σ(z) as a share of their sum; by logarithms, since all of them can round to 0.
+        return softmax(log_expit(totals), axis=1)

@@ -10,7 +10,7 @@ import polars as pl
 from scipy import sparse
 from scipy.special import expit
 
-from ..arrays import divide, largest, unit_rows
+from ..arrays import check_folds, divide, largest, unit_rows
 from ..corpus import Corpus
 from ..embeddings.pooling import lookup
 from ..errors import InputError
@@ -131,13 +131,14 @@ class Report:
         """Why the final model decides as it does, for a typed text or a document's row number."""
         tokens, document = self.features.tokens, 0
         if isinstance(text, str):
-            tokens = tokenize_with(Corpus.from_texts([text]), tokens.analyzer)
             row = self.features.of_words(tokens.analyzer.read(text))
+            tokens = tokenize_with(Corpus.from_texts([text]), tokens.analyzer)
         else:
             document, row = text, self.features.matrix[[text]]
+        written = tokens.scan.written
+        shown = written.distinct.gather(written.row(document)[:_WORDS_COLOURED]).to_list()
         pieces = Original(tokens, document).pieces(0, _WORDS_COLOURED)
-        words = tokens.analyzer.words([piece.text for piece in pieces if piece.position >= 0])
-        return self._verdict(row, pieces, words)
+        return self._verdict(row, pieces, tokens.analyzer.words(shown))
 
     def _verdict(self, row: sparse.csr_array, pieces: list[Piece], words: list[Word]) -> Verdict:
         guess = int(self.model.probabilities(row).argmax())
@@ -199,6 +200,7 @@ def classify(
     progress: Callable[[float], None] | None = None,
 ) -> Report:
     """Give a label for each document, or None for those to predict."""
+    check_folds(folds)
     known = make_labels(labels, threshold)
     if len(known.codes) != len(tokens):
         raise InputError(

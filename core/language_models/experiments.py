@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from ..arrays import check_folds
 from ..corpus import Corpus
 from ..errors import InputError, choose
 from ..text.splitting import cut
@@ -120,6 +121,7 @@ def cross_validate(
     min_count: int = 1,
     progress: Progress = None,
 ) -> list[Evaluation]:
+    check_folds(folds)
     return _evaluate_each(
         lambda k: text.fold(k, folds, seed, by), folds, max_n, min_count, progress
     )

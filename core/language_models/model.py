@@ -84,6 +84,11 @@ class NgramModel:
     def spellings(self) -> pl.Series:
         return pl.concat([self.vocabulary, pl.Series([END, UNKNOWN])])
 
+    def level(self, n: int) -> Level:
+        if not 1 <= n <= len(self.levels):
+            raise InputError(f"This model has n from 1 to {len(self.levels)}: choose one.")
+        return self.levels[n - 1]
+
     def encode(self, text: Sequences) -> tuple[np.ndarray, np.ndarray]:
         """The sequences end to end, each between <s> and </s>, and each word's distance from <s>."""
         rows = find_sorted(self.vocabulary, text.vocabulary)

@@ -44,11 +44,10 @@ class Predictor:
         self, events: list[Events], n: int, smoothing: str, alpha: float
     ) -> np.ndarray:
         choose(SMOOTHINGS, smoothing, "smoothing")
-        if not 1 <= n <= len(self.model.levels):
-            raise InputError(f"This model has n from 1 to {len(self.model.levels)}: choose one.")
+        level = self.model.level(n)
         if smoothing == "kneser-ney":
             return self._kneser_ney.chain(events, n)[-1].probability
-        counts = additive_counts(self.model.levels[n - 1], events[n - 1])
+        counts = additive_counts(level, events[n - 1])
         return additive(*counts, alpha, self.model.size)
 
     def score(
@@ -70,12 +69,15 @@ class Predictor:
     def explain(self, text: str, at: int, n: int, smoothing: str, alpha: float) -> list[Line]:
         """How the probability of word number `at` comes about."""
         events = self._events(self._read(text)[1])
+        probabilities = self._probabilities(events, n, smoothing, alpha)
+        if not 0 <= at < len(probabilities):
+            raise InputError("The sentence has no word at that place: choose one of its words.")
         if smoothing == "kneser-ney":
             return list(self._interpolations(events, at, n))
         count, total = (
             part[at] for part in additive_counts(self.model.levels[n - 1], events[n - 1])
         )
-        result, size = self._probabilities(events, n, smoothing, alpha)[at], self.model.size
+        result, size = probabilities[at], self.model.size
         if not total and not alpha:
             return [
                 Line(
@@ -119,9 +121,9 @@ class Predictor:
         )
 
     def commonest(self, n: int, k: int = 100) -> pl.DataFrame:
-        level = self.model.levels[n - 1]
-        top = largest(level.count, k)
-        top = top[level.count[top] > 0]
+        level = self.model.level(n)
+        whole = np.flatnonzero((level.count > 0) & ~self.model.own_events(n).short)
+        top = whole[largest(level.count[whole], k)]
         return pl.DataFrame({"n-gram": self.model.spell(n, top), "Count": level.count[top]})
 
     def generate(

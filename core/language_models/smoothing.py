@@ -93,8 +93,7 @@ class KneserNey:
         discount = discounts.take(count, mode="clip")
         total = np.where(events.short, 0, _of_contexts(level, events.context, counts))
         reserved = _of_contexts(level, events.context, counts, discounts)
-        probability = reserved * lower
-        probability += count
+        probability = reserved * lower + count
         probability -= discount
         probability = np.where(total == 0, lower, divide(probability, total))
         return Interpolation(count, discount, total, reserved, lower, probability)
