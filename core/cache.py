@@ -14,6 +14,7 @@ Value = TypeVar("Value")
 
 _MOST_ENTRIES = 400
 _WORD_BYTES = 100
+_SHARED = (int, float, str, tuple, type(None))
 
 
 def size_of(value: Any, seen: set[int]) -> int:
@@ -75,13 +76,21 @@ class Cache:
                 self._computing.pop(key, None)
 
     def forget(self, value: object) -> None:
-        """Drop everything that holds `value` or was made from it."""
+        """Drop everything that holds `value` or was made from it, through any number of steps."""
         with self._lock:
-            for key, entry in list(self._entries.items()):
-                seen: set[int] = set()
-                size_of((key, entry), seen)
-                if id(value) in seen:
-                    del self._entries[key]
+            sources = {id(value)}
+            held: dict[Hashable, set[int]] = {}
+            for key, entry in self._entries.items():
+                size_of([key, entry], held.setdefault(key, set()))
+            # Kept until the end, so that their ids stay theirs.
+            dropped = []
+            while stale := [key for key, ids in held.items() if ids & sources]:
+                for key in stale:
+                    del held[key]
+                    dropped.append(entry := self._entries.pop(key))
+                    made = [entry, *entry] if isinstance(entry, tuple) else [entry]
+                    # Unrelated results may share a small number, a string or an empty tuple.
+                    sources |= {id(part) for part in made if not isinstance(part, _SHARED)}
 
     def _trim(self, in_use: Container[Hashable]) -> None:
         # Measured afresh, because values grow as their lazy parts are made, and share arrays.
