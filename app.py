@@ -1,9 +1,16 @@
 """Navigation, and the frame and sidebar that all pages share."""
 
-import streamlit as st
+import math
 
+import streamlit as st
+from streamlit import config
+
+from core.settings import settings
 from pages.common import frame, sidebar
 from pages.common.site import ASSETS, PAGES
+
+# The server has a limit of its own, which no widget can raise.
+config.set_option("server.maxUploadSize", max(1, math.ceil(settings().max_upload_mb)))
 
 st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")

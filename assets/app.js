@@ -1,4 +1,5 @@
 // What Streamlit has no widget for: links inside text and charts, sharing, and saving a chart.
+// Streamlit drops the whole script if any of it looks like an HTML tag.
 if (!window.lexiscopeReady) {
   window.lexiscopeReady = true;
 
@@ -55,7 +56,8 @@ if (!window.lexiscopeReady) {
     const [link, frame] = panel.querySelectorAll("input");
     link.value = address.href;
     address.searchParams.set("embed", "true");
-    frame.value = `<iframe src="${address.href.replaceAll("&", "&amp;")}" width="100%" height="700" title="Lexiscope"></iframe>`;
+    const embedded = { src: address.href, width: "100%", height: 700, title: "Lexiscope" };
+    frame.value = Object.assign(document.createElement("iframe"), embedded).outerHTML;
     const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
     panel.querySelector("b").textContent = copied ? "Link copied" : "Copy the link below";
   };

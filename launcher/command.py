@@ -1,7 +1,6 @@
 """The `lexiscope` command: starts the app, on the given files if there are any."""
 
 import argparse
-import math
 import os
 import sys
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from .core import InputError, read, sharing
-from .core.settings import settings, variable
+from .core.settings import variable
 
 APP = Path(__file__).with_name("app.py")
 MOST_LISTED = 20
@@ -52,9 +51,6 @@ def load(paths: Sequence[str]) -> str:
 def main() -> None:
     paths, flags = parse(sys.argv[1:])
     try:
-        # The server refuses uploads over its own limit, whatever the page's widget allows.
-        upload_mb = max(1, math.ceil(settings().max_upload_mb))
-        os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(upload_mb))
         if paths:
             os.environ[variable("first_corpus")] = load(paths)
     except InputError as error:

@@ -22,19 +22,26 @@ tokens, corpus = texts.tokens, texts.corpus
 
 
 def document_vectors() -> document_map.Space:
-    with controls.row():
-        chosen = vectors.chosen(tokens)
-    if chosen.documents is not None:
-        points, pooling = note("points", "trained.documents", chosen.documents), "mean"
-    else:
-        pooling = controls.choice(
-            "A document's vector is its words'",
-            "pooling",
-            POOLINGS,
-            "tfidf" if len(corpus) > 5 else "mean",
-            buttons=True,
-            resets=("lasso",),
+    top = controls.row()
+    chosen = vectors.chosen(tokens, top)
+    with top:
+        poolings = {name: f"{label} of the words' vectors" for name, label in POOLINGS.items()}
+        pooling = (
+            "mean"
+            if chosen.documents is not None
+            else controls.choice(
+                "Document vector",
+                "pooling",
+                poolings,
+                "tfidf" if len(corpus) > 5 else "mean",
+                resets=("lasso",),
+                label_visibility="collapsed",
+                width=340,
+            )
         )
+    if chosen.documents is not None:
+        points = note("points", "trained.documents", chosen.documents)
+    else:
         points = step(
             "points", core.embed, tokens, chosen.words, pooling, doing="Adding up vectors"
         )
@@ -69,9 +76,7 @@ def neighbours_view() -> None:
             "Neighbours need two or more documents: add texts, or split them in the sidebar."
         )
     document = controls.document("Nearest to", "doc", corpus, width=420)
-    markup.show(
-        markup.document_link(texts, document), ": ", corpus.text[document][:300], "…", kind="soft"
-    )
+    markup.show(markup.document_opening(texts, document, 300))
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("By embedding: close in meaning", anchor=False)
@@ -86,12 +91,13 @@ def neighbours_view() -> None:
         if near.total:
             tables.ranked(texts, near.documents, "neighbours-by-tfidf", Cosine=near.scores)
         else:
-            markup.problem("No other document shares a weighted word with this one.")
+            markup.problem(
+                "No other document shares a weighted word with this one: choose another."
+            )
 
 
 def words_view() -> None:
-    with controls.row():
-        word_vectors = vectors.chosen(tokens).words
+    word_vectors = vectors.chosen(tokens).words
     usual = cached(typical_words, tokens, 60)
     usual = [word for word in usual if word in word_vectors] or word_vectors.index_to_key[:20]
     left, right = st.columns(2, gap="large")

@@ -116,20 +116,21 @@ def evaluated(plan: Plan) -> tuple[Evaluation, str]:
     return evaluation, facts
 
 
-def recommend(table: pl.DataFrame) -> dict | None:
+def recommend(table: pl.DataFrame, more: str = "") -> dict | None:
     if best := best_row(table):
         st.markdown(
             f"**The best is n = {best['n']} with {best['Model']}**, at a held-out perplexity "
-            f"of {tables.rounded(best['Held-out'])}."
+            f"of {tables.rounded(best['Held-out'])}.{more}"
         )
     return best
 
 
-def chart(name: str, table: pl.DataFrame, best: dict | None) -> None:
-    """Held-out lines are solid and training lines dotted. Infinite values are marked at the top."""
+def chart(name: str, table: pl.DataFrame) -> None:
+    """Held-out lines are solid, with the best n ringed. Infinite values are marked at the top."""
     traces, marks = [], []
+    sides = [side for side in ("Held-out", "Training") if side in table]
     for at, ((model,), rows) in enumerate(table.group_by("Model", maintain_order=True)):
-        for side in (side for side in ("Held-out", "Training") if side in table):
+        for side in sides:
             values, dotted = rows[side].to_numpy(), side == "Training"
             errors = (
                 {"error_y": {"array": rows["Standard error"].to_numpy()}}
@@ -154,31 +155,31 @@ def chart(name: str, table: pl.DataFrame, best: dict | None) -> None:
                 )
             )
             infinite = {
-                "y": 1,
+                "y": 1.06,
                 "yref": "paper",
                 "text": "∞",
                 "showarrow": False,
                 "font": {"size": 24, "color": COLOURS[at]},
             }
             marks += [{"x": n, **infinite} for n in rows["n"].filter(np.isinf(values))]
-    if best:
-        marks.append(
-            {
-                "x": best["n"],
-                "y": np.log10(best["Held-out"]),
-                "text": "Best",
-                "arrowhead": 2,
-                "arrowcolor": markup.GREY,
-                "ax": 0,
-                "ay": 34,
-            }
-        )
+        if "Held-out" in table and (best := best_row(rows)):
+            ring = {"symbol": "circle-open", "size": 18, "color": COLOURS[at], "line": {"width": 2}}
+            traces.append(
+                go.Scatter(
+                    x=[best["n"]],
+                    y=[best["Held-out"]],
+                    mode="markers",
+                    marker=ring,
+                    hoverinfo="skip",
+                    showlegend=False,
+                )
+            )
     across = {"title": "n", "dtick": 1, "range": [0.8, table["n"].to_numpy().max() + 0.2]}
     charts.show(
         name,
         traces,
         across,
-        charts.log_axis("Perplexity: lower is better"),
+        charts.log_axis("Perplexity: lower is better", table.select(sides).to_numpy()),
         "Perplexity against n",
         height=420,
         annotations=marks,
@@ -191,10 +192,11 @@ def curve_view() -> None:
         (alphas, kneser_ney), chosen = models(), plan(HELD_OUT)
     evaluation, facts = evaluated(chosen)
     table = quick("result", core.curves, evaluation, alphas, kneser_ney)
-    best = None if chosen.by == "nothing" else recommend(table)
     if chosen.by == "nothing":
         table = table.drop("Held-out", "Unseen n-grams")
-    elif len(infinite := table.filter(pl.col("Held-out").is_infinite())):
+    else:
+        recommend(table, " A ring marks each model's best n.")
+    if "Held-out" in table and len(infinite := table.filter(pl.col("Held-out").is_infinite())):
         counts = ", ".join(
             f"{count:,} for n = {n}" for n, count in infinite.select("n", "Unseen n-grams").rows()
         )
@@ -202,7 +204,7 @@ def curve_view() -> None:
             f"With α = 0, one n-gram unseen in training makes perplexity infinite (∞). "
             f"Unseen among the {evaluation.predictions:,} held out: {counts}."
         )
-    chart("perplexity", table, best)
+    chart("perplexity", table)
     if kneser_ney and evaluation.fixed_discounts:
         orders = ", ".join(map(str, evaluation.fixed_discounts))
         facts += (
@@ -255,7 +257,7 @@ def folds_view() -> None:
         st.markdown(
             f"For additive smoothing, choose **n = {additive['n']}** and **{additive['Model']}**."
         )
-    chart("cross-validation", table, best)
+    chart("cross-validation", table)
     tables.show(table, "cross-validation", note="Error bars are one standard error over the folds.")
 
 
@@ -301,8 +303,8 @@ def learning_view() -> None:
     charts.show(
         "learning-curve",
         traces,
-        charts.log_axis("Training words"),
-        charts.log_axis("Held-out perplexity"),
+        charts.log_axis("Training words", table["Training words"]),
+        charts.log_axis("Held-out perplexity", table["Held-out"]),
         "Perplexity as the training text grows",
         height=420,
     )

@@ -65,12 +65,14 @@ def searchers(*methods: str) -> list[Searcher]:
     ]
 
 
-def report_unused_words(searcher: Searcher, typed: str, query: queries.Query) -> None:
-    unknown = searcher.unknown(query)
+def report_unused_words(built: list[Searcher], typed: str, query: queries.Query) -> None:
+    unused = dict.fromkeys(word for searcher in built for word in searcher.unknown(query))
+    unknown = [word for word in unused if word not in tokens.unstemmed.index]
     notes = {
-        "Not found": unknown,
+        "Not in these texts": unknown,
+        "Without a word vector": [word for word in unused if word not in unknown],
         "Removed as stop words": [word.spelling for word in query.words if word.is_stop_word],
-        "In every document, so worth nothing": searcher.in_every_document(query),
+        "In every document, so worth nothing": built[0].in_every_document(query),
     }
     said = [
         f"{name}: {', '.join(dict.fromkeys(words))}. " for name, words in notes.items() if words
@@ -85,14 +87,15 @@ def report_unused_words(searcher: Searcher, typed: str, query: queries.Query) ->
         markup.show(*said, kind="soft")
 
 
-def ranking(searcher: Searcher, typed: str, name: str) -> tuple[Hits, range]:
-    total = searcher.search(typed, 1).total
-    if not total:
+def ranking(built: list[Searcher], typed: str) -> tuple[Hits, range]:
+    totals = [searcher.search(typed, 1).total for searcher in built]
+    if not any(totals):
         raise InputError("No document matches this query: try other or fewer words.")
     with controls.row():
-        st.caption(f"{markup.counted(total, 'matching document')}, best first", width="stretch")
-        shown = controls.pages(total, HITS_A_PAGE)
-    return quick(name, searcher.search, typed, shown.stop), shown
+        counts = " and ".join(markup.counted(total, "matching document") for total in totals)
+        st.caption(f"{counts}, best first", width="stretch")
+        shown = controls.pages(max(totals), HITS_A_PAGE)
+    return quick("result", built[0].search, typed, shown.stop), shown
 
 
 def download(searcher: Searcher, typed: str, found: Hits, name: str) -> None:
@@ -120,8 +123,8 @@ def results() -> None:
     query = queries.parse(tokens, typed)
     if not query.words:
         raise InputError("Type a word to search for.")
-    report_unused_words(built[0], typed, query)
-    found, shown = ranking(built[0], typed, "result")
+    report_unused_words(built, typed, query)
+    found, shown = ranking(built, typed)
     if rival and rival != method:
         for column, name, own, other in zip(
             st.columns(2), (method, rival), built, built[::-1], strict=True
@@ -160,9 +163,7 @@ def similar() -> None:
         document = controls.document("More like", "doc", corpus, width=420)
         method = controls.choice("Method", "method", METHOD_NAMES, width=170)
     found = quick("result", searchers(method)[0].similar, document, 20)
-    markup.show(
-        markup.document_link(texts, document), ": ", corpus.text[document][:300], "…", kind="soft"
-    )
+    markup.show(markup.document_opening(texts, document, 300))
     if not found.total:
         raise InputError("No other document is like this one: choose another, or load more texts.")
     tables.ranked(texts, found.documents, "similar-documents", Score=found.scores)
@@ -240,5 +241,6 @@ controls.tabs(
         "similar": ("More like this", similar),
         "heatmap": ("Cosine heatmap", heatmap),
         "pairs": ("Near-duplicates", near_duplicates),
-    }
+    },
+    resets=("doc", "other"),
 )

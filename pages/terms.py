@@ -25,7 +25,7 @@ PRESETS: dict[str, dict[str, str | None]] = {
     | {"idf": "smooth", "norm": "l2", "tokenizer": "sklearn"},
 }
 WHOLE_UP_TO = (30, 60)
-WINDOW = (10, 25)
+WINDOW = (8, 25)
 VOCABULARY_A_PAGE = 50
 
 texts = loaded_texts()
@@ -105,11 +105,8 @@ def shown_window() -> Window:
     else:
         with controls.row():
             columns, order = term_filter("weight")
-        with controls.row():
-            st.caption("Documents", width="content")
-            rows = controls.pages(len(corpus), height, first=first)
-            st.caption("Terms", width="content")
-            part = controls.pages(len(columns), width, "term_page")
+            rows = controls.pages(len(corpus), height, first=first, label="Documents")
+            part = controls.pages(len(columns), width, "term_page", label="Terms")
         chosen = term_views.first_terms(table, columns, order, rows, part.stop)[part.start :]
         terms = table.counts.vocabulary.gather(chosen).to_list()
     return Window(rows, terms, quick("result", core.window, table, rows, terms))
@@ -117,15 +114,15 @@ def shown_window() -> Window:
 
 def term_filter(usual_order: str) -> tuple[np.ndarray, str]:
     contains = controls.text(
-        "Terms containing", "contains", placeholder="fire, police", resets=("term_page",), width=240
+        "Terms containing", "contains", placeholder="fire, police", resets=("term_page",), width=150
     )
     order = controls.choice(
         "Order terms by",
         "order",
-        term_views.TERM_ORDERS,
+        term_views.TERM_ORDERS | {"weight": "Weight here"},
         usual_order,
         resets=("term_page",),
-        width=240,
+        width=170,
     )
     return cached(term_views.matching_terms, table, contains), order
 
@@ -146,7 +143,9 @@ def selected_cell(window: Window) -> tuple[int, str]:
 def explain(document: int, term: str) -> None:
     with st.container(border=True):
         markup.show(tag("b", markup.term_link(term), " in ", markup.document_link(texts, document)))
-        markup.formula(term_views.explain_weight(table, document, table.counts.find([term])[0]))
+        markup.formula(
+            term_views.explain_weight(table, document, table.counts.find([term])[0]), across=True
+        )
 
 
 def table_view() -> None:

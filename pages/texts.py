@@ -42,7 +42,10 @@ def overview() -> None:
             hovertemplate="%{hovertext}: %{y:,} times, rank %{x:,}<extra></extra>",
             **charts.links([url.to_concordance(term) for term in ranks["Term"]]),
         )
-        x, y = charts.log_axis("Rank"), charts.log_axis("Corpus frequency")
+        x, y = (
+            charts.log_axis("Rank", ranks["Rank"]),
+            charts.log_axis("Corpus frequency", ranks["Count"]),
+        )
         charts.show("zipf", [points], x, y, "Zipf plot: frequency falls with rank", height=280)
 
 

@@ -15,7 +15,7 @@ from pages.common.markup import BLUE, ORANGE, tag
 from pages.common.steps import cached, quick, step
 from pages.common.visit import loaded_texts
 
-LINES_A_PAGE = 25
+LINES_A_PAGE = 20
 MOST_FOLLOWED = 6
 
 texts = loaded_texts()
@@ -26,16 +26,19 @@ def frequencies() -> None:
     lengths = {1: "Words", 2: "Pairs", 3: "Triples", 4: "Runs of 4"}
     with controls.row():
         n = controls.choice("Count", "n", lengths, buttons=True, label_visibility="collapsed")
-        if not tokens.analyzer.stop_words:
-            markup.show(markup.link(url.link(stop="english"), "Hide English stop words"))
-    top = step("result", core.top_ngrams, tokens, n, 1000, doing="Counting")
+        hide = not tokens.analyzer.stop_words and controls.switch(
+            "Hide English stop words", "hide", len(tokens.ids) > 500
+        )
+    top = step(
+        "result", core.top_ngrams, tokens, n, 1000, "english" if hide else None, doing="Counting"
+    )
     left, right = st.columns(2, gap="large")
     with left:
         charts.bars(
             "top-terms", top["Term"][:20].to_list(), top["Count"][:20], "Corpus frequency", "Term"
         )
     with right:
-        cloud(top.head(80 // n))
+        cloud(top.head(100 // n))
     with st.expander("As a table"):
         tables.show(top.head(100), "frequencies", tables.term("Term"), whole=lambda: top)
 
@@ -132,7 +135,7 @@ def concordance() -> None:
             url.to_reader(row["Number"] - 1, row["Position"] - 1), tag("mark", row["Match"])
         ),
         "Document": lambda row: tag(
-            "small", markup.document_link(texts, row["Number"] - 1, row["Position"] - 1, most=36)
+            "small", markup.document_link(texts, row["Number"] - 1, row["Position"] - 1, most=26)
         ),
     }
     tables.show(
@@ -142,7 +145,7 @@ def concordance() -> None:
         whole=found.lines,
         whole_height=len(found),
         hide=("Number", "Position"),
-        align={"Left": "end", "Match": "middle", "Right": "start"},
+        align={"Left": "end", "Match": "middle", "Right": "start", "Document": "start"},
         direction=markup.direction(phrase),
     )
 

@@ -39,7 +39,7 @@ def word_keys(vectors: "KeyedVectors", words: Sequence[str]) -> list[str]:
 
 def word_points(vectors: "KeyedVectors", words: Sequence[str]) -> np.ndarray:
     if len(words) < 2:
-        raise InputError("Type two or more words to map, with commas between them.")
+        raise InputError("A map needs two or more words: type them with commas between.")
     return vectors[word_keys(vectors, words)]
 
 

@@ -33,8 +33,14 @@ def ticks(labels: Iterable[object], most: int = 28, every: int = 1) -> dict[str,
     return {"tickmode": "array", "tickvals": places, "ticktext": text[::every], "showgrid": False}
 
 
-def log_axis(title: str) -> dict[str, Any]:
-    return {"title": title, "type": "log", "minorloglabels": "complete", "nticks": 7}
+def log_axis(title: str, values: Any) -> dict[str, Any]:
+    """Ticks at 1, 10, 100 …, with 2 and 5 between them where the values span little."""
+    finite = np.asarray(values, dtype=float)
+    finite = finite[np.isfinite(finite)]
+    span = finite.max() / finite.min() if len(finite) else 1
+    steps = (1,) if span > 2000 else (1, 2, 5) if span > 4 else (1, 1.2, 1.5, 2, 3, 4, 5, 6, 8)
+    marks = [step * 10**power for power in range(10) for step in steps]
+    return {"title": title, "type": "log", "tickvals": marks, "tickformat": ",.3~r"}
 
 
 def show(
@@ -55,7 +61,7 @@ def show(
         "yaxis": axes[1],
         "colorway": COLOURS,
         "height": height,
-        "margin": {"l": 0, "r": 8, "t": 28, "b": 0},
+        "margin": {"l": 0, "r": 8, "t": 10, "b": 0},
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "dragmode": False,
     }

@@ -173,20 +173,27 @@ def document(
     )
 
 
-def pages(count: int, size: int, name: str = "page", first: int = 0, **extra: Any) -> range:
+def pages(count: int, size: int, name: str = "page", first: int = 0, label: str = "") -> range:
     """Which of `count` items to show. Without a page in the URL, the one that holds item `first`."""
     last = max(1, -(-count // size))
     page = read(name, within(int, 1, last), first // size + 1)
     if last > 1:
-        st.pagination(last, max_visible_pages=5, **_bound(name, page, str, ()), **extra)
+        with st.container(width=76 + 34 * min(last, 5), gap="xxsmall"):
+            if label:
+                st.markdown(f":small[{label}]")
+            st.pagination(last, max_visible_pages=5, **_bound(name, page, str, ()))
     return range((page - 1) * size, min(page * size, count))
 
 
-def tabs(views: Mapping[str, tuple[str, Callable[[], None]]], default: str | None = None) -> None:
+def tabs(
+    views: Mapping[str, tuple[str, Callable[[], None]]],
+    default: str | None = None,
+    resets: Sequence[str] = (),
+) -> None:
     """A tab for each (label, what draws it). Only the open one runs."""
     names = {label: name for name, (label, _) in views.items()}
     label, draw = read("view", views.__getitem__, views[default or next(iter(views))])
-    drawn = st.tabs(list(names), **_bound("view", label, names.get))
+    drawn = st.tabs(list(names), **_bound("view", label, names.get, ("page", "term_page", *resets)))
     with drawn[list(names).index(label)]:
         draw()
 

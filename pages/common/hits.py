@@ -85,4 +85,4 @@ def show(
         cards.append(
             _hit(texts, searcher.explain(query, document), at + 1, document, score, extra, kind)
         )
-    markup.show(*cards)
+    markup.show(markup.joined(cards) or "No more matches.")

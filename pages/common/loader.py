@@ -9,7 +9,6 @@ import streamlit as st
 from core import Corpus, InputError, sharing
 from core.reading import EXTENSIONS, Reading, TableChoice, TablePreview, read_files
 from core.samples import SAMPLES, load_sample
-from core.settings import settings
 from core.text.splitting import pasted
 
 from . import controls, markup, tables, uploads, url
@@ -136,7 +135,6 @@ def _upload(texts: Texts | None, round_: int, folder: bool) -> None:
     files = st.file_uploader(
         "Text, Markdown, CSV, Excel, JSON, Parquet, HTML, XML, PDF, Word, EPUB or zip",
         accept_multiple_files="directory" if folder else True,
-        max_upload_size=max(1, int(settings().max_upload_mb)),
         key=f"files_{round_}_{folder}",
         help=" ".join(sorted(EXTENSIONS)),
     )

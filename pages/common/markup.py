@@ -103,6 +103,11 @@ def document_link(texts: Texts, row: int, position: int | None = None, most: int
     return title
 
 
+def document_opening(texts: Texts, row: int, most: int = 150) -> Html:
+    opening = shortened(texts.corpus.text.slice(row, 1).str.slice(0, most + 1).item(), most)
+    return joined([document_link(texts, row), tag("div", opening, kind="soft", dir="auto")])
+
+
 def passage(pieces: Iterable[Piece], word: Callable[[Piece], object]) -> Html:
     """Original text, with each word as `word` draws it."""
     return joined(word(piece) if piece.position >= 0 else piece.text for piece in pieces)
@@ -141,11 +146,15 @@ def caption(text: str) -> None:
     st.caption(literal(text))
 
 
-def formula(lines: Iterable[Line]) -> None:
+def formula(lines: Iterable[Line], *, across: bool = False) -> None:
     # Inline, because only inline formulas wrap on a narrow screen.
-    st.markdown(
-        "\n\n".join(f"{literal(name)}  \n$\\displaystyle {latex}$" for name, latex in lines)
-    )
+    parts = [f"{literal(name)}  \n$\\displaystyle {latex}$" for name, latex in lines]
+    if across:
+        with st.container(horizontal=True, gap="medium"):
+            for part in parts:
+                st.markdown(part, width="content")
+    else:
+        st.markdown("\n\n".join(parts))
 
 
 def figures(**values: str) -> None:

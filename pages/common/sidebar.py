@@ -33,7 +33,7 @@ def _english_first(options: Mapping[str, str]) -> dict[str | None, str]:
 
 def links(pages: Mapping[str, Any], current: str) -> None:
     params = url.for_pages(list(pages), current)
-    with st.sidebar.container(gap=None):
+    with st.sidebar.container(gap="xxsmall"):
         for name, page in pages.items():
             st.page_link(page, query_params=params[name], width="stretch")
 

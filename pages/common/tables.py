@@ -102,20 +102,13 @@ def ranked(
 ) -> None:
     """Documents, each with its opening words. The download has their whole text."""
     frame = documents(texts, rows, **scores, Text=texts.corpus.text.gather(rows))
-
-    def opening(row: Row) -> markup.Html:
-        title = markup.document_link(texts, row["Number"] - 1)
-        return markup.joined(
-            [title, tag("div", markup.shortened(row["Text"], 150), kind="soft", dir="auto")]
-        )
-
-    shown = frame.head(most).with_columns(pl.col("Text").str.slice(0, 200))
+    draw = {"Document": lambda row: markup.document_opening(texts, row["Number"] - 1)}
     show(
-        shown,
+        frame.drop("Text").head(most),
         name,
-        {"Document": opening},
+        draw,
         whole=lambda: frame,
-        hide=("Number", "Text"),
+        hide=("Number",),
         exported=exported,
     )
 
@@ -178,4 +171,20 @@ def grid(
     frame = pd.DataFrame(
         values.astype(int) if whole_numbers else values.round(4), index, list(columns)
     )
-    st.dataframe(frame, height="content", row_height=30, lazy=False, alt=alt, **selection)
+    # Streamlit sizes a column by a few of its cells, and would cut off the first digit of others.
+    longest = np.maximum(
+        np.char.str_len(frame.to_numpy().astype(str)).max(axis=0), list(map(len, columns))
+    )
+    widths = {
+        name: st.column_config.Column(width=20 + 8 * min(int(n), 24))
+        for name, n in zip(columns, longest, strict=True)
+    }
+    st.dataframe(
+        frame,
+        column_config=widths,
+        height="content",
+        row_height=30,
+        lazy=False,
+        alt=alt,
+        **selection,
+    )

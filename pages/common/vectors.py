@@ -1,6 +1,6 @@
 """Choosing word vectors. The page and the URL always name the ones in use."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -144,14 +144,15 @@ def _fetched(name: str) -> Chosen:
         raise Halt from error
 
 
-def chosen(tokens: Tokens) -> Chosen:
+def chosen(tokens: Tokens, place: Any = None) -> Chosen:
+    """`place` is a row of controls to put the chooser in."""
     if not url.get("vectors"):
         _settle_on_default()
     name = url.get("vectors") or known.DEFAULT_VECTORS
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with controls.options(markup.literal(f"Word vectors: {_label(name)}")):
-            _chooser(name)
-        if name == known.FALLBACK_VECTORS and st.session_state.get("fell_back"):
+    with place or st.container(), controls.options(markup.literal(f"Word vectors: {_label(name)}")):
+        _chooser(name)
+    if name == known.FALLBACK_VECTORS and st.session_state.get("fell_back"):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(
                 "The Google News vectors could not be downloaded, so these stand in.",
                 width="content",
