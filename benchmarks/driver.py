@@ -6,8 +6,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
@@ -21,20 +21,32 @@ ROOT = Path(__file__).parent.parent
 _WATCH_RUNS = """
 window.runsEnded = 0;
 new MutationObserver((changes) => {
-  if (changes.at(-1).target.getAttribute("data-test-script-state") === "notRunning") window.runsEnded++;
+  const state = changes.at(-1).target.getAttribute("data-test-script-state");
+  if (state === "notRunning") window.runsEnded++;
 }).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
+for (const action of ["keydown", "pointerdown"]) {
+  addEventListener(action, () => (window.actedAt = performance.now()), true);
+}
 """
 _PAINTED = """async (before) => {
   const frame = () => new Promise(requestAnimationFrame);
-  const busy = '[data-test-script-state]:not([data-test-script-state=notRunning]), [data-stale=true], '
-    + '[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))';
-  const limit = performance.now() + 45000;
-  while (window.runsEnded <= before || document.querySelector(busy) || !document.querySelector("h1")) {
-    if (performance.now() > limit) throw new Error(`${location.href.slice(0, 99)} waits for ${document.querySelector(busy)?.outerHTML.slice(0, 99)}`);
+  const busy = () => document.querySelector(
+    '[data-test-script-state]:not([data-test-script-state=notRunning]), [data-stale=true], '
+    + '[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))');
+  const limit = performance.now() + 90000;
+  while (window.runsEnded <= before || busy() || !document.querySelector("h1")) {
+    if (performance.now() > limit) {
+      throw new Error(`${location.href.slice(0, 99)} waits for ${busy()?.outerHTML.slice(0, 99)}`);
+    }
     await frame();
   }
   await frame();
   await frame();
+  window.paintedAt = performance.now();
+}"""
+_FOLLOW = """(link) => {
+  history.pushState({}, "", link);
+  dispatchEvent(new PopStateEvent("popstate"));
 }"""
 
 
@@ -108,7 +120,7 @@ class Visitor:
             permissions=["clipboard-read", "clipboard-write"],
         )
         context.add_init_script(_WATCH_RUNS)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(60_000)
         self.page: Page = context.new_page()
         self.main = self.page.get_by_test_id("stMain")
 
@@ -131,10 +143,29 @@ class Visitor:
         with self.rerun():
             target.first.click()
 
+    def follow(self, link: str) -> None:
+        """Go to a link within the session, as Back does, without waiting."""
+        self.page.evaluate(_FOLLOW, link)
+
+    @staticmethod
+    def together(visitors: Sequence["Visitor"], act: Callable[["Visitor"], None]) -> None:
+        """All act before any waits."""
+        with ExitStack() as waits:
+            for visitor in visitors:
+                waits.enter_context(visitor.rerun())
+            for visitor in visitors:
+                act(visitor)
+
+    def button(self, label: str) -> Locator:
+        named = self.page.get_by_text(label, exact=True)
+        return self.page.locator("button:visible:not([role=tab])").filter(has=named).first
+
     def press(self, label: str) -> None:
-        self.click(
-            self.page.locator("button:visible").filter(has=self.page.get_by_text(label, exact=True))
-        )
+        self.click(self.button(label))
+
+    def start_if_asked(self) -> None:
+        if self.button("Start").count():
+            self.press("Start")
 
     def tab(self, label: str) -> None:
         self.click(self.page.get_by_role("tab", name=label, exact=True))
@@ -160,16 +191,9 @@ class Visitor:
 
     def paste(self, text: str, button: str = "Load") -> None:
         self.field("Your text").fill(text)
-        self.click(
-            self.page.get_by_test_id("stFormSubmitButton").get_by_role("button", name=button)
-        )
+        self.press(button)
 
     def upload(self, *files: Path) -> None:
         self.press("Upload files")
         with self.rerun():
             self.page.locator("input[type=file]").set_input_files(files)
-
-    def load(self) -> None:
-        self.click(
-            self.page.get_by_test_id("stButton").get_by_role("button", name="Load", exact=True)
-        )

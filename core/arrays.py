@@ -13,6 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 8)
+_BLOCK = 65_536
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -31,6 +32,14 @@ def even_batches(offsets: np.ndarray, smallest: int, largest: int) -> list[slice
     cuts = np.searchsorted(offsets, np.arange(1, count) * (total / count))
     edges = np.unique([0, *cuts, len(offsets) - 1]).tolist()
     return list(map(slice, edges, edges[1:]))
+
+
+def look_up(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """`table[ids]`, in blocks: NumPy first widens the ids, which costs more than the look-up."""
+    found = np.empty(len(ids), dtype=table.dtype)
+    for start in range(0, len(ids), _BLOCK):
+        table.take(ids[start : start + _BLOCK], out=found[start : start + _BLOCK], mode="wrap")
+    return found
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from .arrays import in_threads, look_up
 from .settings import require_memory
 from .tokens import Sequences
 
@@ -29,7 +30,9 @@ def _sort_with_places(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     packed <<= 32
     packed |= np.arange(len(values), dtype=np.int32)
     packed.sort()
-    return (packed >> 32).astype(np.int32), packed.astype(np.int32)
+    places = packed.astype(np.int32)
+    packed >>= 32
+    return packed.astype(np.int32), places
 
 
 class Extender:
@@ -38,15 +41,17 @@ class Extender:
     def __init__(self, words: np.ndarray, can_end: np.ndarray) -> None:
         positions = np.flatnonzero(can_end).astype(np.int32)
         self._size = len(words)
-        self._words, places = _sort_with_places(words.take(positions))
-        self._positions = positions.take(places)
+        self._words, places = _sort_with_places(look_up(words, positions))
+        self._positions = look_up(positions, places)
 
     def extend(self, shorter: np.ndarray) -> Order:
         """`shorter` holds the id of the (n-1)-gram that ends at each position, or -1."""
-        context, places = _sort_with_places(shorter.take(self._positions - 1))
+        context, places = _sort_with_places(look_up(shorter, self._positions - 1))
         known = np.searchsorted(context, np.int32(0))
         context, places = context[known:], places[known:]
-        word, position = self._words.take(places), self._positions.take(places)
+        word, position = in_threads(
+            lambda own: look_up(own, places), (self._words, self._positions)
+        )
         is_new = np.ones(len(word), dtype=bool)
         is_new[1:] = (context[1:] != context[:-1]) | (word[1:] != word[:-1])
         ids = np.full(self._size, -1, dtype=np.int32)

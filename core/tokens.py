@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 from scipy import sparse
 
-from .arrays import kept_offsets, offsets_of
+from .arrays import kept_offsets, look_up, offsets_of
 from .corpus import Corpus
 from .errors import InputError
 from .text.analyzer import Analyzer
@@ -161,7 +161,7 @@ def tokenize_with(corpus: Corpus, analyzer: Analyzer) -> Tokens:
         term_of_word[kept], vocabulary = _sorted_ids(terms)
         term_of_written = term_of_word[term_of_written]
 
-    ids, offsets = term_of_written.take(scan.written.ids), scan.written.offsets
+    ids, offsets = look_up(term_of_written, scan.written.ids), scan.written.offsets
     if analyzer.stop_words:
         positions = np.flatnonzero(ids >= 0)
         ids, offsets = ids.take(positions), kept_offsets(offsets, positions)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .arrays import divide
+from .arrays import divide, look_up
 from .counts import Counts, count_terms
 from .errors import choose
 from .tokens import Tokens
@@ -82,7 +82,7 @@ class Weighting(NamedTuple):
         )
         divisors = choose(NORMS, self.norm, "norm").apply(weights)
         if self.norm:
-            weights.data /= np.where(divisors == 0, 1, divisors).take(counts.indices)
+            weights.data /= look_up(np.where(divisors == 0, 1, divisors), counts.indices)
         return weights, divisors
 
 

@@ -308,14 +308,7 @@ def learning_view() -> None:
         "Perplexity as the training text grows",
         height=420,
     )
-    note = "A small training text has a small vocabulary, which flatters it: compare n at one size."
-    tables.show(
-        best.drop("Best"),
-        "learning-curve",
-        {"Unknown words": lambda row: f"{row['Unknown words']:.1%}"},
-        whole=lambda: table,
-        note=note,
-    )
+    tables.show(best.drop("Best").rename({"n": "Best n"}), "learning-curve", whole=lambda: table)
 
 
 controls.tabs(

@@ -96,16 +96,10 @@ def best_row(table: pl.DataFrame) -> dict | None:
     return finite.sort("Held-out", maintain_order=True).row(0, named=True) if len(finite) else None
 
 
-def _evaluate_each(
-    splits: Callable[[int], tuple[Sequences, Sequences]],
-    count: int,
-    max_n: int,
-    min_count: int,
-    progress: Progress,
-) -> list[Evaluation]:
+def _each(work: Callable[[int], Evaluation], count: int, progress: Progress) -> list[Evaluation]:
     evaluations = []
     for step in range(count):
-        evaluations.append(evaluate(*splits(step), max_n, min_count))
+        evaluations.append(work(step))
         if progress:
             progress((step + 1) / count)
     return evaluations
@@ -122,8 +116,8 @@ def cross_validate(
     progress: Progress = None,
 ) -> list[Evaluation]:
     check_folds(folds)
-    return _evaluate_each(
-        lambda k: text.fold(k, folds, seed, by), folds, max_n, min_count, progress
+    return _each(
+        lambda k: evaluate(*text.fold(k, folds, seed, by), max_n, min_count), folds, progress
     )
 
 
@@ -155,19 +149,22 @@ def learning_steps(
     """The same held-out text, scored after 1/64, 1/32 … all of the training sentences."""
     order = np.random.default_rng(seed).permutation(len(train))
     sizes = np.unique(np.maximum(len(train) >> np.arange(7), 1))
-    evaluations = _evaluate_each(
-        lambda k: (train.take(order[: sizes[k]]), held_out), len(sizes), max_n, min_count, progress
-    )
+
+    def after(step: int) -> Evaluation:
+        # One vocabulary throughout: a smaller one would flatter the smaller texts.
+        return evaluate(
+            train.take(order[: sizes[step]]), held_out, max_n, min_count, vocabulary_of=train
+        )
+
+    evaluations = _each(after, len(sizes), progress)
     return dict(zip(np.cumsum(train.lengths[order])[sizes - 1].tolist(), evaluations, strict=True))
 
 
 def learning_curve(steps: dict[int, Evaluation], smoothing: str, alpha: float) -> pl.DataFrame:
     rows = [
-        (words, n, value, n == curve.best_n, curve.unknown_rate)
+        (words, n, value, n == curve.best_n)
         for words, evaluation in steps.items()
         for curve in [evaluation.curve(smoothing, alpha)]
         for n, value in enumerate(curve.held_out, 1)
     ]
-    return pl.DataFrame(
-        rows, ["Training words", "n", "Held-out", "Best", "Unknown words"], orient="row"
-    )
+    return pl.DataFrame(rows, ["Training words", "n", "Held-out", "Best"], orient="row")

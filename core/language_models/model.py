@@ -3,6 +3,7 @@
 A history shorter than n - 1 words is cut off at `<s>`, so every n predicts the same tokens.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,13 +11,16 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ..arrays import look_up, offsets_of
 from ..counts import find_sorted
 from ..errors import InputError
 from ..ngrams import Extender, require_room
 from ..tokens import Sequences
 
 END, UNKNOWN = "</s>", "<unk>"
-_LEVEL_BYTES = 26
+_LEVEL_BYTES = 20
+# Small enough for the processor's cache.
+_BLOCK = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +31,6 @@ class Level:
     count: np.ndarray
     suffix: np.ndarray  # the n-gram below that ends in the same words
     from_start: np.ndarray  # how many words follow <s> in it; 0 if it doesn't reach <s>
-
-    @property
-    def context(self) -> np.ndarray:
-        return self.keys >> 32
 
     def find(self, context: np.ndarray, word: np.ndarray) -> np.ndarray:
         """Each n-gram's row, or -1."""
@@ -43,41 +43,83 @@ class Level:
         rows[asked] = np.where(self.keys[at] == wanted[asked], at, -1)
         return rows
 
-    def followers(self, context: int) -> slice:
-        return slice(*np.searchsorted(self.keys, [context << 32, (context + 1) << 32]))
+    def span(self, contexts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where each context's n-grams start and end."""
+        return np.searchsorted(self.keys, contexts << 32), np.searchsorted(
+            self.keys, (contexts + 1) << 32
+        )
+
+    def is_short(self, n: int, grams: slice = slice(None)) -> np.ndarray:
+        return (self.from_start[grams] > 0) & (self.from_start[grams] < n - 1)
+
+
+class Followers(NamedTuple):
+    """The n-grams that share a context with some events, grouped by that context."""
+
+    grams: np.ndarray | slice
+    group: np.ndarray
+    group_of_event: np.ndarray
+
+    @classmethod
+    def of(cls, level: Level, contexts: np.ndarray) -> "Followers":
+        distinct, group_of_event = np.unique(contexts, return_inverse=True)
+        start, end = level.span(distinct)
+        group = np.repeat(np.arange(len(distinct)), end - start)
+        grams = np.arange(len(group)) + (start - offsets_of(end - start)[:-1])[group]
+        return cls(grams, group, group_of_event)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """For each event, the sum of `values`, which has one for each of `grams`."""
+        groups = self.group_of_event.max() + 1
+        return np.bincount(self.group, values, groups).take(self.group_of_event)
 
 
 class Events(NamedTuple):
     """Predictions to make at one level."""
 
-    context: np.ndarray  # -1 if never seen
-    gram: np.ndarray  # -1 if never seen
+    followers: Followers
+    gram: np.ndarray | slice  # -1 if never seen
     short: np.ndarray  # the history has fewer words, <s> included, than this level could use
     below: np.ndarray | slice  # the same prediction among the events of the level below
     times: np.ndarray | None = None
 
+    def values(self, of_grams: np.ndarray) -> np.ndarray:
+        if isinstance(self.gram, slice):
+            return of_grams[self.gram]
+        return np.where(self.gram < 0, 0, of_grams.take(self.gram))
+
 
 class NgramModel:
-    def __init__(self, train: Sequences, max_n: int = 5, min_count: int = 1) -> None:
+    def __init__(
+        self,
+        train: Sequences,
+        max_n: int = 5,
+        min_count: int = 1,
+        vocabulary_of: Sequences | None = None,
+    ) -> None:
         if max_n < 1:
             raise InputError("n must be 1 or more.")
         if not len(train.ids):
             raise InputError("There are no words to learn from: load a text with some.")
         require_room(len(train.ids) + len(train), max_n, _LEVEL_BYTES)
-        self.vocabulary = train.vocabulary.filter(train.frequencies >= max(min_count, 1))
+        known = vocabulary_of or train
+        self.vocabulary = known.vocabulary.filter(known.frequencies >= max(min_count, 1))
         self.end, self.unknown = len(self.vocabulary), len(self.vocabulary) + 1
         self.size = len(self.vocabulary) + 2  # D
         words, depth = self.encode(train)
         everyone = np.arange(self.size)
         count = np.bincount(words[depth > 0], minlength=self.size).astype(np.int32)
-        self.levels = [Level(everyone, count, np.zeros_like(count), np.zeros(self.size, np.int8))]
+        self.levels = [Level(everyone, count, np.zeros_like(count), np.zeros(self.size, np.int16))]
 
-        extender, ids = Extender(words, depth > 0), words
+        predicted, near_start = depth > 0, depth.clip(max=max_n).astype(np.int16)
+        extender, ids = Extender(words, predicted), words
         for n in range(2, max_n + 1):
-            order = extender.extend(np.where(depth > 0, ids + 1, 0))
-            keys, reach = order.context.astype(np.int64) << 32 | order.word, depth[order.position]
-            from_start = np.where(reach < n, reach, 0).astype(np.int8)
-            self.levels.append(Level(keys, order.times, ids[order.position], from_start))
+            order = extender.extend((ids + 1) * predicted)
+            keys, reach = order.context.astype(np.int64), look_up(near_start, order.position)
+            keys <<= 32
+            keys |= order.word
+            reach[reach >= n] = 0
+            self.levels.append(Level(keys, order.times, look_up(ids, order.position), reach))
             ids = order.ids
 
     @cached_property
@@ -99,38 +141,55 @@ class NgramModel:
         is_word = depth > 0
         is_word[starts[1:] - 1] = False
         words = np.full(len(depth), self.end, dtype=np.int32)
-        words[is_word] = known.take(text.ids)
+        words[is_word] = look_up(known, text.ids)
         return words, depth
 
-    def events(self, words: np.ndarray, depth: np.ndarray) -> list[Events]:
-        """One prediction for each encoded word but <s>, at every level."""
+    def _look_up(self, words: np.ndarray, depth: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+        """At each level: the context, the n-gram and shortness of every encoded word but <s>."""
         words, depth = words[depth > 0], depth[depth > 0]
         gram = words.astype(np.int64)
-        events = [Events(np.zeros_like(gram), gram, depth < 0, slice(None))]
+        yield np.zeros_like(gram), gram, depth < 0
         for n, level in enumerate(self.levels[1:], 2):
             before = np.roll(gram, 1)
             context = np.where(depth == 1, 0, np.where(before < 0, -1, before + 1))
             gram = level.find(context, words)
-            events.append(Events(context, gram, depth < n - 1, slice(None)))
-        return events
+            yield context, gram, depth < n - 1
 
-    def own_events(self, n: int) -> Events:
-        """The training text's predictions at level n: each distinct one once, with its count."""
-        level = self.levels[n - 1]
-        short = (level.from_start > 0) & (level.from_start < n - 1)
-        below = level.suffix if n > 1 else slice(None)
-        return Events(level.context, np.arange(len(level.keys)), short, below, level.count)
+    def events(self, words: np.ndarray, depth: np.ndarray) -> Iterator[Events]:
+        """A text's predictions, level by level."""
+        for level, (context, gram, short) in zip(
+            self.levels, self._look_up(words, depth), strict=True
+        ):
+            yield Events(Followers.of(level, context), gram, short, slice(None))
+
+    def blocks(self, n: int) -> list[slice]:
+        """Level n in runs of whole contexts."""
+        level = self.level(n)
+        edges = [*np.unique(level.span(level.keys[::_BLOCK] >> 32)[0]).tolist(), len(level.keys)]
+        return list(map(slice, edges, edges[1:]))
+
+    def own_events(self, n: int, block: slice) -> Events:
+        """The training text's predictions: each distinct one once, with its count."""
+        level = self.level(n)
+        group = level.keys[block] >> 32
+        group -= group[0]
+        below = level.suffix[block] if n > 1 else slice(None)
+        return Events(
+            Followers(block, group, group),
+            block,
+            level.is_short(n, block),
+            below,
+            level.count[block],
+        )
 
     def next_events(self, history: list[int], n: int) -> list[Events]:
         """Every word as the next after `history`, which starts a sequence; levels 1 to n."""
-        everyone = np.arange(self.size)
-        events = [Events(np.zeros(1, dtype=np.int64), everyone, np.array([False]), slice(None))]
-        sequence = np.array([self.end, *history, self.end])
-        told = self.events(sequence, np.arange(len(sequence)))
-        for level, last in zip(self.levels[1:n], told[1:], strict=False):
-            gram, seen = np.full(self.size, -1), level.followers(int(last.context[-1]))
-            gram[level.keys[seen] & 0xFFFFFFFF] = np.arange(seen.start, seen.stop)
-            events.append(Events(last.context[-1:], gram, last.short[-1:], slice(None)))
+        sequence, events = np.array([self.end, *history, self.end]), []
+        told = self._look_up(sequence, np.arange(len(sequence)))
+        for level, (context, _, short) in zip(self.levels[:n], told, strict=False):
+            followers, gram = Followers.of(level, context[-1:]), np.full(self.size, -1)
+            gram[level.keys[followers.grams] & 0xFFFFFFFF] = followers.grams
+            events.append(Events(followers, gram, short[-1:], slice(None)))
         return events
 
     def spell(self, n: int, grams: np.ndarray) -> pl.Series:

@@ -38,7 +38,7 @@ class Predictor:
 
     def _events(self, ids: list[int]) -> list[Events]:
         sequence = np.array([self.model.end, *ids, self.model.end])
-        return self.model.events(sequence, np.arange(len(sequence)))
+        return list(self.model.events(sequence, np.arange(len(sequence))))
 
     def _probabilities(
         self, events: list[Events], n: int, smoothing: str, alpha: float
@@ -122,7 +122,7 @@ class Predictor:
 
     def commonest(self, n: int, k: int = 100) -> pl.DataFrame:
         level = self.model.level(n)
-        whole = np.flatnonzero((level.count > 0) & ~self.model.own_events(n).short)
+        whole = np.flatnonzero((level.count > 0) & ~level.is_short(n))
         top = whole[largest(level.count[whole], k)]
         return pl.DataFrame({"n-gram": self.model.spell(n, top), "Count": level.count[top]})
 

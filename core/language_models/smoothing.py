@@ -1,6 +1,5 @@
 """From counts to probabilities: additive smoothing and modified Kneser-Ney."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,31 +11,11 @@ from .model import Events, Level, NgramModel
 SMOOTHINGS = {"additive": "Additive", "kneser-ney": "Kneser-Ney"}
 # For counts of 0, 1, 2, and 3 or more, where a text is too small to estimate them from.
 FIXED_DISCOUNTS = np.array([0, 0.5, 1.0, 1.5])
-_FEW_CONTEXTS = 300
-
-
-def _of_grams(values: np.ndarray, grams: np.ndarray) -> np.ndarray:
-    return np.where(grams < 0, 0, values.take(grams))
-
-
-def _of_contexts(
-    level: Level, contexts: np.ndarray, counts: np.ndarray, discounts: np.ndarray | None = None
-) -> np.ndarray:
-    """For each context, the sum of its n-grams' counts, or of their discounts."""
-
-    def values(part: slice) -> np.ndarray:
-        return counts[part] if discounts is None else discounts.take(counts[part], mode="clip")
-
-    if len(contexts) < _FEW_CONTEXTS:
-        return np.array([values(level.followers(c)).sum() for c in contexts.tolist()], dtype=float)
-    # One spare entry at the end answers for -1, and for contexts that nothing follows.
-    sums = np.bincount(level.context, values(slice(None)), contexts.max() + 1)
-    return np.append(sums, 0).take(contexts)
 
 
 def additive_counts(level: Level, events: Events) -> tuple[np.ndarray, np.ndarray]:
     """count(context, word) and count(context)."""
-    return _of_grams(level.count, events.gram), _of_contexts(level, events.context, level.count)
+    return events.values(level.count), events.followers.sums(level.count[events.followers.grams])
 
 
 def check_alpha(alpha: float) -> float:
@@ -84,35 +63,25 @@ class KneserNey:
         self.fixed_for.add(n)
         return counts, FIXED_DISCOUNTS
 
-    def _interpolate(
-        self, n: int, highest: bool, events: Events, lower: np.ndarray
+    def interpolate(
+        self, n: int, highest: bool, events: Events, below: np.ndarray | None
     ) -> Interpolation:
-        level = self.model.levels[n - 1]
+        """Level n, as a model's `highest` or as a lower one, given the probabilities `below` it."""
         counts, discounts = (self._highest if highest else self._lower)[n - 1]
-        count = _of_grams(counts, events.gram)
+        lower = np.array([1 / self.model.size]) if below is None else below[events.below]
+        count, following = events.values(counts), counts[events.followers.grams]
         discount = discounts.take(count, mode="clip")
-        total = np.where(events.short, 0, _of_contexts(level, events.context, counts))
-        reserved = _of_contexts(level, events.context, counts, discounts)
-        probability = reserved * lower + count
-        probability -= discount
-        probability = np.where(total == 0, lower, divide(probability, total))
+        total = np.where(events.short, 0, events.followers.sums(following))
+        reserved = events.followers.sums(discounts.take(following, mode="clip"))
+        probability = np.where(
+            total == 0, lower, divide(reserved * lower + count - discount, total)
+        )
         return Interpolation(count, discount, total, reserved, lower, probability)
-
-    def by_order(
-        self, events: Iterable[Events], max_n: int
-    ) -> Iterator[tuple[Events, Interpolation]]:
-        """The predictions of the model of each order from 1 to max_n."""
-        lower = np.array([1 / self.model.size])
-        for n, at_level in zip(range(1, max_n + 1), events, strict=False):
-            lower = lower[at_level.below]
-            yield at_level, self._interpolate(n, True, at_level, lower)
-            if n < max_n:
-                lower = self._interpolate(n, False, at_level, lower).probability
 
     def chain(self, events: list[Events], n: int) -> list[Interpolation]:
         """The steps of the model of order n, from the unigram level up."""
-        steps, lower = [], np.array([1 / self.model.size])
+        steps: list[Interpolation] = []
         for order, at_level in enumerate(events[:n], 1):
-            steps.append(self._interpolate(order, order == n, at_level, lower))
-            lower = steps[-1].probability
+            below = steps[-1].probability if steps else None
+            steps.append(self.interpolate(order, order == n, at_level, below))
         return steps

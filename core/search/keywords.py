@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
-from ..arrays import divide, unit_rows
+from ..arrays import divide, look_up, unit_rows
 from ..formulas import Line, fill, number, squared, sum_of
 from ..text.analyzer import Word
 from ..tokens import Tokens
@@ -128,7 +128,7 @@ class Bm25Index(KeywordIndex):
         counts = tokens.counts
         frequency = np.diff(counts.indptr)
         self.idf = np.log(1 + (len(tokens) - frequency + 0.5) / (frequency + 0.5))
-        damping = (K1 * (1 - B + B * tokens.lengths / tokens.lengths.mean())).take(counts.indices)
+        damping = look_up(K1 * (1 - B + B * tokens.lengths / tokens.lengths.mean()), counts.indices)
         damping += counts.data
         super().__init__(tokens, with_values(counts, np.divide(counts.data, damping, out=damping)))
 

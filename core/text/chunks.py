@@ -34,18 +34,41 @@ def plain_arrow(series: pl.Series) -> pa.Array:
     return series.rechunk().to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
-def cut_into_chunks(text: pl.Series) -> Numbered:
-    def cut(rows: slice) -> Numbered:
-        return number(pc.ascii_split_whitespace(plain_arrow(text[rows])))
+def chunk_starts(data: bytes | pa.Buffer, documents: np.ndarray | int = 0) -> np.ndarray:
+    """The byte at which each chunk starts, and then the end. A chunk keeps the white space after it."""
+    codes = np.frombuffer(data, dtype=np.uint8)
+    space = codes - np.uint8(9) < 5
+    space |= codes == 32
+    starts = np.ones(len(codes) + 1, dtype=bool)
+    np.greater(space[:-1], space[1:], out=starts[1:-1])
+    starts[documents] = True
+    return np.flatnonzero(starts)
 
+
+def _cut(text: pl.Series) -> Numbered:
+    array = plain_arrow(text)
+    _, edges, data = array.buffers()
+    documents = np.frombuffer(edges, np.int64)[array.offset : array.offset + len(array) + 1]
+    data, documents = data[documents[0] : documents[-1]], documents - documents[0]
+    starts = chunk_starts(data, documents)
+    # The chunks are the same bytes with other offsets, so nothing is copied.
+    chunks = pa.LargeStringArray.from_buffers(len(starts) - 1, pa.py_buffer(starts), data)
+    encoded = pc.dictionary_encode(chunks)
+    distinct = pl.Series(pc.ascii_rtrim_whitespace(encoded.dictionary))
+    return Numbered(encoded.indices.to_numpy(), np.searchsorted(starts, documents), distinct)
+
+
+def cut_into_chunks(text: pl.Series) -> Numbered:
+    """Each batch numbers its own chunks: reading a few twice is quicker than merging them."""
     sizes = offsets_of(text.str.len_bytes().to_numpy())
-    parts = in_threads(cut, even_batches(sizes, smallest=100_000, largest=16_000_000))
-    merged = pc.dictionary_encode(plain_arrow(pl.concat([part.distinct for part in parts])))
-    starts = offsets_of(np.array([len(part.distinct) for part in parts]))
-    renumber = merged.indices.to_numpy()
-    ids = in_threads(lambda i: renumber[starts[i] :].take(parts[i].ids), range(len(parts)))
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-    return Numbered(np.concatenate(ids), offsets_of(lengths), pl.Series(merged.dictionary))
+    batches = even_batches(sizes, smallest=100_000, largest=24_000_000)
+    parts = in_threads(_cut, (text[rows] for rows in batches))
+    offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
+    ids, numbered = np.empty(offsets[-1], dtype=np.int32), 0
+    for rows, part in zip(batches, parts, strict=True):
+        np.add(part.ids, numbered, out=ids[offsets[rows.start] : offsets[rows.stop]])
+        numbered += len(part.distinct)
+    return Numbered(ids, offsets, pl.concat([part.distinct for part in parts]))
 
 
 def expand(chunks: Numbered, words: Numbered) -> Numbered:
@@ -57,15 +80,6 @@ def expand(chunks: Numbered, words: Numbered) -> Numbered:
         found = lookup.take(chunks.ids[edges[0] : edges[-1]])
         return found.values.to_numpy(), np.diff(found.offsets.to_numpy()[edges - edges[0]])
 
-    batches = even_batches(chunks.offsets, smallest=100_000, largest=2_000_000)
+    batches = even_batches(chunks.offsets, smallest=100_000, largest=400_000)
     ids, lengths = zip(*in_threads(expand_rows, batches), strict=True)
     return Numbered(np.concatenate(ids), offsets_of(np.concatenate(lengths)), words.distinct)
-
-
-def chunk_starts(data: bytes) -> np.ndarray:
-    """The byte at which each of a document's chunks starts, and then its length."""
-    codes = np.frombuffer(data, dtype=np.uint8)
-    space = (codes == 32) | (codes - np.uint8(9) < 5)
-    # White space at either end leaves an empty chunk there, as in `cut_into_chunks`.
-    after_space = np.flatnonzero(space & ~np.append(space[1:], False)) + 1
-    return np.concatenate([[0], after_space, [len(data)]])

@@ -71,7 +71,7 @@ def typical_words(tokens: Tokens, k: int = 3) -> list[str]:
     """Frequent words that say what the texts are about, for a page to open on."""
     words = tokens.require_terms().unstemmed
     spread = np.diff(words.counts.indptr) / (len(words) + 1)
-    worth = words.frequencies * np.log(1 / spread) ** 3
+    worth = words.frequencies * np.log(1 / spread)
     common = words.vocabulary.gather(largest(worth, 500)).to_list()
     telling = [
         w for w in common if len(w) > 3 and w.isalpha() and w.lower() not in stop_list("english")

@@ -83,7 +83,7 @@ def test_a_researcher_finds_a_place_and_compares_chapters(arrive, tmp_path):
 
     researcher = arrive()
     researcher.upload(tmp_path / "Novel.txt")
-    researcher.load()
+    researcher.press("Load")
     researcher.choose("Split into", "Paragraphs")
     researcher.go_to("Search")
     researcher.type("Query", "cathedral")
@@ -124,7 +124,7 @@ def test_an_analyst_finds_themes_and_the_words_behind_bad_ratings(arrive, tmp_pa
     analyst = arrive()
     analyst.upload(tmp_path / "reviews.xlsx")
     expect(analyst.field("Text column")).to_have_value("review")
-    analyst.load()
+    analyst.press("Load")
     expect(analyst.page.get_by_test_id("stMetricValue").first).to_have_text("20,000")
 
     analyst.go_to("Embeddings")

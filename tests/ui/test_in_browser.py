@@ -42,7 +42,7 @@ def test_texts_and_settings_survive_every_change_of_page(arrive, tmp_path):
     (tmp_path / "b.csv").write_text("id,review\n1,Rain fell on the city.\n2,\n3,The city is dry.\n")
     visitor = arrive(f"/?vectors={VECTORS}")
     visitor.upload(tmp_path / "a.txt", tmp_path / "b.csv")
-    visitor.load()
+    visitor.press("Load")
     expect(visitor.main).to_contain_text("Left out: 1")
     visitor.press("Paste")
     visitor.paste("One more fire", "Add to the loaded texts")
@@ -125,7 +125,7 @@ def test_users_text_causes_no_request_and_no_script(arrive, server, tmp_path):
     visitor, requests = arrive(), []
     visitor.page.on("request", lambda request: requests.append(request))
     visitor.upload(file)
-    visitor.load()
+    visitor.press("Load")
     expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text(file.name)
     shared = {
         "corpus": visitor.params["corpus"][0],
@@ -141,10 +141,7 @@ def test_users_text_causes_no_request_and_no_script(arrive, server, tmp_path):
             given = {k: v for k, v in (shared | extra).items() if f"{k}=" not in link}
             own = link + (quote(traps[0]) if link.endswith("=") else "")
             with visitor.rerun():
-                visitor.page.evaluate(
-                    "(to) => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }",
-                    f"{own}&{urlencode(given)}",
-                )
+                visitor.follow(f"{own}&{urlencode(given)}")
             assert visitor.page.locator("img[src*=bait], a[href$=bait]").count() == 0, link
     assert visitor.page.evaluate("window.ran") is None
     assert [

@@ -1,0 +1,33 @@
+"""Timing, and printing the results as Markdown."""
+
+import gc
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+_ENOUGH_SECONDS = 4
+_MOST_RUNS = 5
+
+
+def seconds(work: Callable[[Any], object], prepare: Callable[[], object] = lambda: None) -> float:
+    """The best of a few runs, each on a newly prepared input, so that nothing is cached."""
+    runs: list[float] = []
+    started = time.perf_counter()
+    while not runs or (len(runs) < _MOST_RUNS and time.perf_counter() - started < _ENOUGH_SECONDS):
+        given = prepare()
+        gc.collect()
+        start = time.perf_counter()
+        work(given)
+        runs.append(time.perf_counter() - start)
+        del given
+    return min(runs)
+
+
+def duration(value: float) -> str:
+    return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.{3 if value >= 0.1 else 2}g} ms"
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
