@@ -24,8 +24,7 @@ ENV LEXISCOPE_EXPIRY_DAYS=30 \
     LEXISCOPE_MAX_UPLOAD_MB=25 \
     LEXISCOPE_MAX_UNPACKED_MB=100 \
     LEXISCOPE_MAX_VECTORS_MB=100 \
-    LEXISCOPE_MAX_WORK_MB=500 \
-    LEXISCOPE_CACHE_MB=300
+    LEXISCOPE_MAX_WORK_MB=800
 
 # config.toml listens on loopback, which nothing outside a container can reach.
 # To print its welcome, Streamlit would ask another site for the server's public address.

@@ -42,6 +42,11 @@ def look_up(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
     return found
 
 
+def narrowed(counts: np.ndarray) -> np.ndarray:
+    """In the smallest signed type that holds them."""
+    return counts.astype(np.min_scalar_type(-1 - int(counts.max(initial=0))))
+
+
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
     np.cumsum(lengths, out=offsets[1:])

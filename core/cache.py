@@ -1,7 +1,9 @@
 """Results kept in memory for all visitors, within a budget of bytes."""
 
+import gc
 import sys
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Container, Hashable
 from types import FunctionType, MethodType, ModuleType
@@ -10,10 +12,14 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
+from .memory import release_freed_memory
+
 Value = TypeVar("Value")
 
 _MOST_ENTRIES = 400
 _WORD_BYTES = 100
+_WORTH_COLLECTING = 80_000_000
+_LONG_WORK_SECONDS = 0.4
 _SHARED = (int, float, str, tuple, type(None))
 
 
@@ -50,6 +56,7 @@ class Cache:
         self._entries: OrderedDict[Hashable, Any] = OrderedDict()
         self._computing: dict[Hashable, threading.Lock] = {}
         self._lock = threading.Lock()
+        self._dropped_bytes = 0
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._entries
@@ -66,14 +73,22 @@ class Cache:
                     if key in self._entries:
                         self._entries.move_to_end(key)
                         return self._entries[key]
+                started = time.monotonic()
                 value = compute()
                 with self._lock:
                     self._entries[key] = value
-                    self._trim(in_use)
+                    self._trim(self._budget, in_use)
+                self._tidy_up(time.monotonic() - started)
                 return value
         finally:
             with self._lock:
                 self._computing.pop(key, None)
+
+    def make_room(self, in_use: Container[Hashable]) -> None:
+        """Before work that needs much memory of its own, give up half the budget."""
+        with self._lock:
+            self._trim(self._budget / 2, in_use)
+        self._tidy_up(_LONG_WORK_SECONDS)
 
     def forget(self, value: object) -> None:
         """Drop everything that holds `value` or was made from it, through any number of steps."""
@@ -92,12 +107,23 @@ class Cache:
                     # Unrelated results may share a small number, a string or an empty tuple.
                     sources |= {id(part) for part in made if not isinstance(part, _SHARED)}
 
-    def _trim(self, in_use: Container[Hashable]) -> None:
+    def _trim(self, budget: float, in_use: Container[Hashable]) -> None:
         # Measured afresh, because values grow as their lazy parts are made, and share arrays.
         seen: set[int] = set()
-        total = 0
+        total, dropped = 0, []
         for age, key in enumerate(list(reversed(self._entries))):
-            if total <= self._budget:
-                total += size_of(key, seen) + size_of(self._entries[key], seen)
-            if (age >= _MOST_ENTRIES or total > self._budget) and age and key not in in_use:
-                del self._entries[key]
+            size = size_of(key, seen) + size_of(self._entries[key], seen)
+            total += size
+            if (age >= _MOST_ENTRIES or total > budget) and age and key not in in_use:
+                # Kept until the end, so that its ids stay its own.
+                dropped.append((key, self._entries.pop(key)))
+                self._dropped_bytes += size
+
+    def _tidy_up(self, worked_seconds: float) -> None:
+        """Pages hold old results in reference cycles, and allocators keep what long work freed."""
+        if self._dropped_bytes > _WORTH_COLLECTING:
+            self._dropped_bytes = 0
+            gc.collect()
+        elif worked_seconds < _LONG_WORK_SECONDS:
+            return
+        release_freed_memory()

@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 
 from .errors import InputError
-from .settings import require_memory
+from .memory import require_memory
 
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
+EXCEL_CELLS = 5_000_000
 EXCEL_CELL_LENGTH = 32_767  # in UTF-16 units
 EXCEL_EXACT_INTEGER = 10**15
 BYTES_PER_WRITTEN_CELL = 40
@@ -91,6 +92,8 @@ def excel_problem(frame_height: int, frame_width: int) -> str | None:
                 f"This table has {size:,} {unit} and an Excel sheet holds {limit:,}: "
                 "filter it, or download it as CSV."
             )
+    if frame_height * frame_width > EXCEL_CELLS:
+        return f"Over {EXCEL_CELLS:,} cells would take minutes to write: filter it, or download it as CSV."
     return None
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from .arrays import in_threads, look_up
-from .settings import require_memory
+from .arrays import look_up
+from .memory import require_memory
 from .tokens import Sequences
 
 # The peak while one order is sorted, and what each order leaves behind, per token.
@@ -26,9 +26,9 @@ class Order(NamedTuple):
 
 def _sort_with_places(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # Sorting (value, place) packed into one integer is several times faster than argsort.
-    packed = values.astype(np.int64)
-    packed <<= 32
-    packed |= np.arange(len(values), dtype=np.int32)
+    packed = np.left_shift(values, 32, dtype=np.int64)
+    del values
+    packed |= np.arange(len(packed), dtype=np.int32)
     packed.sort()
     places = packed.astype(np.int32)
     packed >>= 32
@@ -44,21 +44,25 @@ class Extender:
         self._words, places = _sort_with_places(look_up(words, positions))
         self._positions = look_up(positions, places)
 
-    def extend(self, shorter: np.ndarray) -> Order:
-        """`shorter` holds the id of the (n-1)-gram that ends at each position, or -1."""
+    def _sorted_by_context(self, shorter: np.ndarray) -> tuple[np.ndarray, ...]:
         context, places = _sort_with_places(look_up(shorter, self._positions - 1))
         known = np.searchsorted(context, np.int32(0))
-        context, places = context[known:], places[known:]
-        word, position = in_threads(
-            lambda own: look_up(own, places), (self._words, self._positions)
-        )
-        is_new = np.ones(len(word), dtype=bool)
-        is_new[1:] = (context[1:] != context[:-1]) | (word[1:] != word[:-1])
+        places = places[known:]
+        return context[known:], look_up(self._words, places), look_up(self._positions, places)
+
+    def extend(self, shorter: np.ndarray) -> Order:
+        """`shorter` holds the id of the (n-1)-gram that ends at each position, or -1."""
+        context, word, position = self._sorted_by_context(shorter)
+        is_new = np.ones(len(word) + 1, dtype=bool)
+        is_new[1:-1] = (context[1:] != context[:-1]) | (word[1:] != word[:-1])
         ids = np.full(self._size, -1, dtype=np.int32)
-        ids[position] = np.cumsum(is_new, dtype=np.int32) - 1
-        first = np.flatnonzero(is_new)
-        count = np.diff(first, append=len(word)).astype(np.int32)
-        return Order(ids, context.take(first), word.take(first), count, position.take(first))
+        ids[position] = np.cumsum(is_new[:-1], dtype=np.int32) - 1
+        first = np.flatnonzero(is_new).astype(np.int32)
+        # One at a time, so that each long array is freed before the next is copied.
+        context = look_up(context, first[:-1])
+        word = look_up(word, first[:-1])
+        position = look_up(position, first[:-1])
+        return Order(ids, context, word, np.diff(first), position)
 
 
 def require_room(tokens: int, longest: int, order_bytes: int = _ORDER_BYTES) -> None:
@@ -79,10 +83,6 @@ def orders(tokens: Sequences, longest: int) -> Iterator[Order]:
         order = extender.extend(ids)
         ids = order.ids
         yield order
-
-
-def last_order(tokens: Sequences, n: int) -> Order:
-    return next(order for length, order in enumerate(orders(tokens, n), 2) if length == n)
 
 
 def spell_out(tokens: Sequences, ends: np.ndarray, n: int) -> pl.Series:

@@ -1,17 +1,14 @@
 """What the operator can set, each through the environment variable LEXISCOPE_<NAME>."""
 
 import os
-from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import platformdirs
-import psutil
 
 from .errors import InputError
 
 MEGABYTE = 1_000_000
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Settings:
     max_download_mb: float = 250
     max_vectors_mb: float = 500
     max_work_mb: float = 6000
-    cache_mb: float = 500
+    cache_mb: float = 300
     first_corpus: str = "news"
     vectors_dir: str = ""
     vectors_mirror: str = ""
@@ -47,23 +44,3 @@ def settings() -> Settings:
             except ValueError:
                 raise InputError(f"Set {variable(setting.name)} to a number.") from None
     return Settings(**given)
-
-
-def _free_memory() -> float:
-    free = psutil.virtual_memory().available
-    # A container sees its host's memory, but is stopped at a limit of its own.
-    with suppress(OSError, ValueError):
-        free = min(free, int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
-    return max(free, 0)
-
-
-def require_memory(size: float, what: str, remedy: str) -> None:
-    """Refuse work that would need about `size` bytes, before any of it is done."""
-    limit = settings().max_work_mb
-    if size > limit * MEGABYTE:
-        over = f"the limit of {limit:,g} MB ({variable('max_work_mb')})"
-    elif size > 100 * MEGABYTE and size > (free := _free_memory()):
-        over = f"the {free / MEGABYTE:,.0f} MB that this computer has free"
-    else:
-        return
-    raise InputError(f"{what} would need about {size / MEGABYTE:,.0f} MB, over {over}: {remedy}.")

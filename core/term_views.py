@@ -9,7 +9,7 @@ import polars as pl
 from .arrays import largest
 from .errors import InputError
 from .formulas import Line, equation, fill, number, squared, sum_of
-from .settings import require_memory
+from .memory import require_memory
 from .text.tokenizers import SCIKIT_LEARN_WORD
 from .tokens import Tokens
 from .weights import IDF, NORMS, TF, Table, Weighting

@@ -112,12 +112,14 @@ class Tokens(Sequences):
 
 
 def count_matrix(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
-    ones = np.ones(len(ids), dtype=np.int32)
+    # No count exceeds its row's length, and narrow ones are quicker to move.
+    ones = np.ones(len(ids), dtype=np.min_scalar_type(np.diff(offsets).max(initial=1)))
     # Turning rows into columns is a counting sort, which leaves repeats side by side.
     rows = sparse.csr_array((ones, ids, offsets.astype(np.int32)), (len(offsets) - 1, width))
     counts = rows.tocsc()
     counts.has_sorted_indices = True
     counts.sum_duplicates()
+    counts.data = counts.data.astype(np.int32)
     return counts
 
 

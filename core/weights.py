@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .arrays import divide, look_up
+from .arrays import divide, even_batches, look_up
 from .counts import Counts, count_terms
 from .errors import choose
 from .tokens import Tokens
+
+# Cells at a time, so that no temporary array is as large as the table.
+_BLOCK = 200_000
 
 
 class Variant(NamedTuple):
@@ -75,7 +78,9 @@ class Weighting(NamedTuple):
     ) -> tuple[sparse.csc_array, np.ndarray]:
         """The weights, and what each document's were divided by."""
         values = choose(TF, self.tf, "tf").apply(counts)
-        values *= np.repeat(idf, np.diff(counts.indptr))
+        for columns in even_batches(counts.indptr, _BLOCK, _BLOCK):
+            edges = counts.indptr[columns.start : columns.stop + 1]
+            values[edges[0] : edges[-1]] *= np.repeat(idf[columns], np.diff(edges))
         # Its own cell lists, so that a caller who edits the matrix cannot spoil the counts.
         weights = sparse.csc_array(
             (values, counts.indices.copy(), counts.indptr.copy()), counts.shape

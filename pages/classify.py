@@ -139,7 +139,7 @@ def learned() -> tuple[Report, tuple[list[str], list[str]]]:
     work = (
         (
             len(tokens.ids) * FEATURES[features].longest
-            + 300 * len(corpus) * (features == "embeddings")
+            + len(corpus) * (300 if features == "embeddings" else 70)
         )
         * folds
         / 5

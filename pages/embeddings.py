@@ -186,7 +186,7 @@ def topics_view() -> None:
     fitted = min(len(corpus), MOST_FITTED[method])
     work = len(tokens.ids) * fitted / len(corpus)
     seconds = (
-        work / 1_200_000
+        work / 3_000_000
         if method == "nmf"
         else work / 200_000 + fitted / 700 + len(corpus) / 10_000
     )

@@ -22,7 +22,7 @@ from pages.common.visit import Halt, loaded_texts
 ALPHAS = (0, 0.0001, 0.001, 0.01, 0.1, 0.5, 1)
 HELD_OUT = HOLD_OUT_UNITS | {"text": "A second text", "nothing": "Nothing"}
 # About how many tokens and orders are counted and scored in a second.
-SPEED = 14_000_000
+SPEED = 11_000_000
 
 texts = loaded_texts()
 tokens = texts.tokens

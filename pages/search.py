@@ -50,7 +50,7 @@ def searchers(*methods: str) -> list[Searcher]:
         chosen = vectors.chosen(tokens).words
         for method in methods:
             options[method] |= {"vectors": chosen} if kinds[method] == "embedding" else {}
-    seconds = len(tokens.ids) / 1_500_000 + len(tokens) / 50_000
+    seconds = len(tokens.ids) / 1_000_000 + len(tokens) / 30_000
     return [
         step(
             name,
@@ -217,7 +217,7 @@ def near_duplicates() -> None:
         core.similar_pairs,
         index.table,
         doing="Finding similar pairs",
-        seconds=len(tokens.ids) / 1_500_000,
+        seconds=len(tokens.ids) / 3_000_000,
     )
     if not len(pairs.first):
         raise InputError(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import divide, largest, sample_rows, unit_rows
 from ..errors import InputError, choose
-from ..settings import require_memory
+from ..memory import require_memory
 from ..tokens import Tokens
 from ..weights import weigh
 

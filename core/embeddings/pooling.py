@@ -9,7 +9,7 @@ import polars as pl
 
 from ..arrays import divide, even_batches, in_threads, largest
 from ..errors import InputError, choose
-from ..settings import require_memory
+from ..memory import require_memory
 from ..text.analyzer import Word
 from ..tokens import Tokens
 from ..weights import Weighting

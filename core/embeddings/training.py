@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError, choose
-from ..settings import require_memory
+from ..memory import require_memory
 from ..tokens import Tokens
 
 if TYPE_CHECKING:

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..arrays import look_up, offsets_of
+from ..arrays import look_up, narrowed, offsets_of
 from ..counts import find_sorted
 from ..errors import InputError
 from ..ngrams import Extender, require_room
 from ..tokens import Sequences
 
 END, UNKNOWN = "</s>", "<unk>"
-_LEVEL_BYTES = 20
+_LEVEL_BYTES = 18
 # Small enough for the processor's cache.
 _BLOCK = 100_000
 
@@ -64,8 +64,9 @@ class Followers(NamedTuple):
     def of(cls, level: Level, contexts: np.ndarray) -> "Followers":
         distinct, group_of_event = np.unique(contexts, return_inverse=True)
         start, end = level.span(distinct)
-        group = np.repeat(np.arange(len(distinct)), end - start)
-        grams = np.arange(len(group)) + (start - offsets_of(end - start)[:-1])[group]
+        group = np.repeat(np.arange(len(distinct), dtype=np.int32), end - start)
+        grams = look_up((start - offsets_of(end - start)[:-1]).astype(np.int32), group)
+        grams += np.arange(len(group), dtype=np.int32)
         return cls(grams, group, group_of_event)
 
     def sums(self, values: np.ndarray) -> np.ndarray:
@@ -85,8 +86,8 @@ class Events(NamedTuple):
 
     def values(self, of_grams: np.ndarray) -> np.ndarray:
         if isinstance(self.gram, slice):
-            return of_grams[self.gram]
-        return np.where(self.gram < 0, 0, of_grams.take(self.gram))
+            return of_grams[self.gram].astype(np.int32)
+        return np.where(self.gram < 0, 0, of_grams.take(self.gram)).astype(np.int32)
 
 
 class NgramModel:
@@ -103,24 +104,31 @@ class NgramModel:
             raise InputError("There are no words to learn from: load a text with some.")
         require_room(len(train.ids) + len(train), max_n, _LEVEL_BYTES)
         known = vocabulary_of or train
-        self.vocabulary = known.vocabulary.filter(known.frequencies >= max(min_count, 1))
+        kept = known.frequencies >= max(min_count, 1)
+        self.vocabulary = known.vocabulary.filter(kept)
+        # Parts of one text share a vocabulary, whose words need no looking up.
+        self._source, self._source_rows = known.vocabulary, np.where(kept, kept.cumsum() - 1, -1)
         self.end, self.unknown = len(self.vocabulary), len(self.vocabulary) + 1
         self.size = len(self.vocabulary) + 2  # D
         words, depth = self.encode(train)
         everyone = np.arange(self.size)
         count = np.bincount(words[depth > 0], minlength=self.size).astype(np.int32)
-        self.levels = [Level(everyone, count, np.zeros_like(count), np.zeros(self.size, np.int16))]
+        self.levels = [Level(everyone, count, np.zeros_like(count), np.zeros(self.size, np.int8))]
 
-        predicted, near_start = depth > 0, depth.clip(max=max_n).astype(np.int16)
+        predicted, near_start = depth > 0, narrowed(depth.clip(max=max_n))
         extender, ids = Extender(words, predicted), words
+        del words, depth
         for n in range(2, max_n + 1):
             order = extender.extend((ids + 1) * predicted)
             keys, reach = order.context.astype(np.int64), look_up(near_start, order.position)
             keys <<= 32
             keys |= order.word
             reach[reach >= n] = 0
-            self.levels.append(Level(keys, order.times, look_up(ids, order.position), reach))
+            self.levels.append(
+                Level(keys, narrowed(order.times), look_up(ids, order.position), reach)
+            )
             ids = order.ids
+            del order
 
     @cached_property
     def spellings(self) -> pl.Series:
@@ -133,7 +141,8 @@ class NgramModel:
 
     def encode(self, text: Sequences) -> tuple[np.ndarray, np.ndarray]:
         """The sequences end to end, each between <s> and </s>, and each word's distance from <s>."""
-        rows = find_sorted(self.vocabulary, text.vocabulary)
+        same = text.vocabulary is self._source
+        rows = self._source_rows if same else find_sorted(self.vocabulary, text.vocabulary)
         known = np.where(rows < 0, self.unknown, rows).astype(np.int32)
         sizes = text.lengths + 2
         starts = (text.offsets + 2 * np.arange(len(text) + 1)).astype(np.int32)

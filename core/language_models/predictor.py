@@ -124,7 +124,9 @@ class Predictor:
         level = self.model.level(n)
         whole = np.flatnonzero((level.count > 0) & ~level.is_short(n))
         top = whole[largest(level.count[whole], k)]
-        return pl.DataFrame({"n-gram": self.model.spell(n, top), "Count": level.count[top]})
+        return pl.DataFrame(
+            {"n-gram": self.model.spell(n, top), "Count": level.count[top].astype(int)}
+        )
 
     def generate(
         self,

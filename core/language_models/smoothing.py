@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import divide
+from ..arrays import divide, narrowed
 from ..errors import InputError
 from .model import Events, Level, NgramModel
 
@@ -47,8 +47,9 @@ class KneserNey:
         self._highest = [self._with_discounts(n, lv.count) for n, lv in enumerate(model.levels, 1)]
         self._lower = []
         for n, (level, above) in enumerate(zip(model.levels, model.levels[1:], strict=False), 1):
-            words_before = np.bincount(above.suffix, minlength=len(level.count)).astype(np.int32)
-            counts = np.where(level.from_start > 0, level.count, words_before)
+            words_before = np.zeros(len(level.count), dtype=np.int32)
+            np.add.at(words_before, above.suffix, np.int32(1))
+            counts = np.where(level.from_start > 0, level.count, narrowed(words_before))
             self._lower.append(self._with_discounts(n, counts))
 
     def _with_discounts(self, n: int, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

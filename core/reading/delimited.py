@@ -10,9 +10,9 @@ from itertools import islice
 from typing import Any
 
 from ..errors import InputError
-from ..settings import require_memory
 from .content import Grid, gather_rows
 from .labels import is_number, is_sentence, names_text
+from .limits import check_table_size
 from .text import decode
 
 _SEPARATORS = ",;\t|"
@@ -29,7 +29,7 @@ def read_delimited(data: bytes, usual: str = ",") -> list[Grid]:
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
         separator = _find_separator(text[:_SAMPLE_LENGTH], usual)
-    require_memory(text.count(separator) * _BYTES_A_CELL, "This table", "remove some columns")
+    check_table_size(text.count(separator) * _BYTES_A_CELL)
     faults = []
     for quoting in _quoting_styles(text, separator):
         try:

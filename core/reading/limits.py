@@ -1,10 +1,12 @@
 """The operator's limits on one load, and the sentences that refuse it."""
 
 from ..errors import InputError
+from ..memory import require_memory
 from ..settings import MEGABYTE, settings, variable
 
 # Titles, headers and notes are rows but not documents.
 _SPARE_ROWS = 1000
+_GROWTH_IN_MEMORY = 4
 
 
 class LimitError(InputError):
@@ -31,6 +33,15 @@ def check_row_count(count: int) -> None:
             f"The table has more rows than the limit of {limit:,} documents "
             f"({variable('max_documents')}): load a part of it."
         )
+
+
+def check_table_size(size: int) -> None:
+    """A small file can describe a huge table, such as records that share no keys."""
+    if size > _GROWTH_IN_MEMORY * settings().max_unpacked_mb * MEGABYTE:
+        raise InputError(
+            f"This table has too many cells for {unpacked_limit()}: remove some columns."
+        )
+    require_memory(size, "This table", "remove some columns")
 
 
 class Allowance:

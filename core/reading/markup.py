@@ -26,6 +26,9 @@ _HTML_UNSEEN = _tags("title script style template noscript iframe noembed nofram
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n){0,100}?---\n")
 _FOOTNOTE_MARK = re.compile(r"^\[\^\w+\]:|\[\^\w+\]", re.MULTILINE)
+_INNER_LINE_END = re.compile(
+    r"(?:(?<!>)|(?<=</em>)|(?<=</strong>)|(?<=</a>)|(?<=</code>)|(?<=</del>))\n"
+)
 
 _XML_BLOCKS = _tags("p para head div lg sp item note")
 _XML_LINES = _tags("l lb br")
@@ -38,7 +41,8 @@ _TEI_APPARATUS = _tags("teiHeader fw del rdg")
 _TEI_SUPERSEDED = _tags("sic orig abbr")
 # Marks that XML itself can't contain.
 _MID_WORD, _LINE_BREAK = "\0", "\v"
-_SPACES = re.compile(r"[ \t\n\f]+")
+# Not a lone space, which is most of them and needs no change.
+_SPACES = re.compile(r"[ \t\n\f](?:(?<! )[ \t\n\f]*|[ \t\n\f]+)")
 
 
 class _Paragraphs:
@@ -107,12 +111,12 @@ def read_html(data: bytes) -> Document:
 
 
 def read_markdown(data: bytes) -> Document:
-    import mistune
+    from pyromark import Options, html
 
-    plugins = ["table", "strikethrough", "task_lists"]
-    to_html = mistune.create_markdown(escape=False, hard_wrap=True, plugins=plugins)
+    extras = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
     source = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", decode(data)))
-    return _from_html(str(to_html(source)))
+    # Lines stay lines, as in a text file.
+    return _from_html(_INNER_LINE_END.sub("<br>", html(source, options=extras)))
 
 
 def read_xml(data: bytes) -> Content:

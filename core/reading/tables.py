@@ -7,10 +7,10 @@ import polars as pl
 
 from ..corpus import Corpus, LeftOut
 from ..errors import InputError
-from ..settings import require_memory
 from . import layout
 from .columns import find_name, propose_text, propose_title
 from .content import Grid
+from .limits import check_table_size
 from .text import distinct
 
 PREVIEW_ROWS = 10
@@ -142,7 +142,7 @@ def _column_names(header: layout.Row, body: pl.DataFrame) -> dict[int, str]:
 
 def _spread(body: pl.DataFrame, numbers: np.ndarray, names: dict[int, str]) -> pl.DataFrame:
     """The filled cells as a table, with a row for each of `numbers`."""
-    require_memory(len(numbers) * len(names) * _BYTES_A_CELL, "This table", "remove some columns")
+    check_table_size(len(numbers) * len(names) * _BYTES_A_CELL)
     values = body["value"].extend_constant(None, 1).rechunk()
     places = np.full((len(names), len(numbers)), len(body), np.uint32)
     columns = np.searchsorted(list(names), body["column"].to_numpy())

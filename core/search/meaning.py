@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import divide, unit_rows
 from ..embeddings.pooling import embed_counts, lookup, query_vectors
 from ..formulas import Line, equation
-from ..settings import require_memory
+from ..memory import require_memory
 from ..text.analyzer import Word
 from ..tokens import Tokens
 from ..weights import weigh

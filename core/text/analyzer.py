@@ -56,6 +56,13 @@ class Analyzer:
         chunks = [chunk.decode() for chunk in text.encode().split()]
         if self.splitter.segments:
             chunks = [space_out(chunk, self.japanese) for chunk in chunks]
+        # Most queries are plain words, and asking Polars would take longer than the search.
+        if (
+            self.tokenizer == "words"
+            and (letters := "".join(chunks)).isascii()
+            and letters.isalnum()
+        ):
+            return self.words(chunks)
         lists = self.split(pl.Series(chunks, dtype=pl.String)).to_list()
         return self.words([word for found in lists for word in found])
 

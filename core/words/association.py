@@ -8,7 +8,7 @@ from scipy.special import xlogy
 
 from ..arrays import divide, largest
 from ..errors import InputError, choose
-from ..ngrams import last_order
+from ..ngrams import orders
 from ..tokens import Tokens
 from .frequencies import stop_word_flags
 
@@ -60,7 +60,7 @@ class Collocations:
 def collocations(tokens: Tokens, min_count: int = 3) -> Collocations:
     """Adjacent pairs. Stop words rule a pair out; they never make distant words neighbours."""
     words = tokens.require_terms().unfiltered
-    pairs, is_stop = last_order(words, 2), stop_word_flags(tokens)
+    pairs, is_stop = next(orders(words, 2)), stop_word_flags(tokens)
     kept = (pairs.times >= min_count) & ~is_stop[pairs.context] & ~is_stop[pairs.word]
     first, second, count = pairs.context[kept], pairs.word[kept], pairs.times[kept]
     frequency, total, seen = words.frequencies.astype(float), len(words.ids), count.astype(float)

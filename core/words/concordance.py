@@ -7,8 +7,8 @@ import polars as pl
 
 from ..arrays import rows_of
 from ..errors import choose
+from ..memory import require_memory
 from ..passages import Original
-from ..settings import require_memory
 from ..tokens import Tokens
 from .frequencies import find_phrase
 

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..arrays import divide, largest, rows_of
+from ..arrays import divide, kept_offsets, largest, look_up, rows_of
 from ..corpus import natural_order
 from ..errors import InputError
-from ..ngrams import last_order, spell_out
 from ..search.query import occurrences
 from ..text.languages import stop_list
 from ..tokens import Tokens
@@ -24,6 +23,26 @@ def stop_word_flags(tokens: Tokens) -> np.ndarray:
     return flags
 
 
+def _commonest_runs(
+    words: Tokens, n: int, k: int, can_bound: np.ndarray
+) -> tuple[pl.Series, np.ndarray]:
+    # Few runs pass, and only their counts matter, so numbering every n-gram would be wasted.
+    starts = np.flatnonzero(can_bound[: max(0, len(can_bound) - n + 1)] & can_bound[n - 1 :])
+    ends = np.repeat(words.offsets[1:], np.diff(kept_offsets(words.offsets, starts)))
+    starts = starts[starts + n <= ends]
+    if not len(starts):
+        raise InputError(f"No document has a run of {n} words to count: choose a smaller n.")
+    places = list(map(str, range(n)))
+    runs = pl.LazyFrame({place: words.ids[int(place) :].take(starts) for place in places})
+    order = [False] + [True] * n
+    top = runs.group_by(places).len().top_k(k, by=["len", *places], reverse=order).collect()
+    top = top.sort("len", *places, descending=[not rising for rising in order])
+    spelled = pl.concat_str(
+        [words.vocabulary.gather(top[place]) for place in places], separator=" "
+    )
+    return pl.select(spelled).to_series(), top["len"].to_numpy().astype(np.int64)
+
+
 def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100, hide: str | None = None) -> pl.DataFrame:
     """The commonest runs of n adjacent words that neither start nor end with a stop word.
 
@@ -37,12 +56,7 @@ def top_ngrams(tokens: Tokens, n: int = 1, k: int = 100, hide: str | None = None
         terms, counts = tokens.vocabulary.gather(top), tokens.frequencies[top]
     else:
         words, is_stop = tokens.require_terms().unfiltered, stop_word_flags(tokens)
-        order = last_order(words, n)
-        kept = np.flatnonzero(~is_stop[order.word] & ~is_stop[words.ids[order.position - (n - 1)]])
-        if not len(kept):
-            raise InputError(f"No document has a run of {n} words to count: choose a smaller n.")
-        top = kept[largest(order.times[kept], k)]
-        terms, counts = spell_out(words, order.position[top], n), order.times[top]
+        terms, counts = _commonest_runs(words, n, k, ~look_up(is_stop, words.ids))
     rate = counts * 10_000.0 / len(tokens.unfiltered.ids)
     return pl.DataFrame({"Term": terms, "Count": counts, "Per 10,000 words": rate})
 

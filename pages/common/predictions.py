@@ -45,6 +45,7 @@ def _predictor(texts: Texts, text: Sequences, n: int) -> core.Predictor:
         max(n, _GENERATED_ORDERS),
         least,
         doing="Counting n-grams",
+        seconds=len(text.ids) * max(n, _GENERATED_ORDERS) / 16_000_000,
     )
 
 

@@ -9,12 +9,14 @@ import streamlit as st
 
 import core
 from core.cache import Cache
+from core.memory import share_one_heap
 from core.settings import MEGABYTE, settings
 
 from .visit import CURRENT, Halt
 
 Value = TypeVar("Value")
 
+share_one_heap()
 CACHE = Cache(settings().cache_mb * MEGABYTE)
 # Work expected to take longer than this waits for a button.
 PATIENCE_SECONDS = 3
@@ -45,16 +47,20 @@ class _Identity:
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     """A spinner that appears if the work lasts, and a bar once it reports how far it is."""
-    with st.spinner(f"{doing}…", show_time=True):
-        bar = st.empty()
+    bars: list[Any] = []
 
-        def report(done: float) -> None:
-            bar.progress(min(max(done, 0.0), 1.0))
+    def report(done: float) -> None:
+        if not bars:
+            bars.append(st.bottom.empty())
+        bars[0].progress(min(max(done, 0.0), 1.0))
 
+    # At the foot of the window: always in sight, and it moves nothing on the page.
+    with st.bottom.spinner(f"{doing}…", show_time=True):
         try:
             yield report
         finally:
-            bar.empty()
+            for bar in bars:
+                bar.empty()
 
 
 def cached(
@@ -72,6 +78,8 @@ def cached(
     if seconds > PATIENCE_SECONDS:
         _wait_for_button(doing, seconds)
     with progress_bar(doing) as report:
+        if seconds > 1:
+            CACHE.make_room(in_use)
         if "progress" in inspect.signature(work).parameters:
             options = {**options, "progress": report}
         return CACHE.get(key, lambda: work(*args, **options), in_use)

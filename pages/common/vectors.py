@@ -116,7 +116,7 @@ def _trained(name: str, tokens: Tokens) -> Chosen:
             "more to mean much, so treat these as a demonstration."
         )
     seconds = max(len(tokens.ids), min(30 * len(tokens.ids), 700_000)) / (
-        350_000 if name == "word2vec" else 40_000
+        180_000 if name == "word2vec" else 40_000
     )
     trained = step(
         "trained",

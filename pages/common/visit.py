@@ -1,4 +1,4 @@
-"""What one run of a page knows. It ends with the run, so an idle session holds no corpus."""
+"""What one run of a page knows."""
 
 import runpy
 from collections.abc import Hashable

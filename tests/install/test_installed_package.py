@@ -87,7 +87,7 @@ def outside_the_checkout(tmp_path, monkeypatch):
 
 def leave_namesakes(folder):
     """A user's own scripts, named like modules that Lexiscope imports."""
-    for name in ("core", "pages", "lexiscope", "csv", "mistune"):
+    for name in ("core", "pages", "lexiscope", "csv", "pyromark"):
         (folder / f"{name}.py").write_text("raise SystemExit('the wrong module')")
 
 

@@ -132,7 +132,7 @@ def test_documents(name, tmp_path):
 
 def test_records_that_share_no_keys_are_refused_before_they_make_a_table(tmp_path):
     (path := tmp_path / "a.jsonl").write_text("".join(f'{{"k{n}": "a"}}\n' for n in range(16_000)))
-    assert "LEXISCOPE_MAX_WORK_MB" in read_capped(path)
+    assert "LEXISCOPE_MAX_UNPACKED_MB" in read_capped(path)
 
 
 def test_a_long_table_fits_under_the_cap(tmp_path):

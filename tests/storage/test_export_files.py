@@ -102,7 +102,8 @@ def test_excel_runs_long_text_on_into_more_columns():
 
 
 def test_excel_refuses_a_table_larger_than_a_sheet():
-    assert excel_problem(1_048_575, 16_384) is None
+    assert excel_problem(1_048_575, 4) is None and excel_problem(300, 16_384) is None
+    assert "minutes" in excel_problem(1_000_000, 6)
     assert "16,385 columns" in excel_problem(1, 16_385)
     with pytest.raises(InputError, match="1,048,576 rows"):
         to_excel(pl.DataFrame({"n": np.zeros(1_048_576)}))

@@ -61,7 +61,7 @@ def test_samples_from_nltk(nltk_data):
     assert reviews.titles == sorted(reviews.titles)
     assert addresses.titles[0] == "1789 Washington"
     assert "sabbatical—and" in addresses.where({"year": ["2005"]}).texts[0]
-    assert "people—the" in addresses.where("president", ["Biden"]).texts[0]
+    assert "people—the" in addresses.where({"president": ["Biden"]}).texts[0]
     assert books.where("author", ["Austen"]).titles[:2] == ["Emma", "Persuasion"]
     assert "Cæsar" in "".join(books.where("author", ["Shakespeare"]).texts)
     assert len(books) == 18

@@ -61,7 +61,7 @@ def test_reads_what_gensim_writes(tmp_path, binary, dimensions):
         (b"999999999999 300\ncat 1", "LEXISCOPE_MAX_VECTORS_MB"),
         (b"3 2\n" + GLOVE, "cut short"),
         (BINARY[:-3], "cut short"),
-        (gzip.compress(GLOVE)[:-5], "cut short"),
+        (gzip.compress(GLOVE, mtime=0)[:-5], "cut short"),
         (b"1 2\n" + GLOVE, "more words"),
         (b"1" + BINARY[1:], "more words"),
         (b"2 1\n" + GLOVE, "row 1 isn't"),
@@ -89,7 +89,11 @@ def test_a_file_that_unpacks_to_far_more_is_refused(monkeypatch, filler, cause):
         read_vectors(gzip.compress(GLOVE + filler * 2_000_000), "big.gz")
 
 
-@given(st.sampled_from([GLOVE, BINARY, gzip.compress(BINARY)]), st.integers(0, 40), st.binary())
+@given(
+    st.sampled_from([GLOVE, BINARY, gzip.compress(BINARY, mtime=0)]),
+    st.integers(0, 40),
+    st.binary(),
+)
 def test_damage_gives_usable_vectors_or_a_plain_error(data, place, noise):
     try:
         vectors = read_vectors(data[:place] + noise + data[place + 1 :], "damaged")

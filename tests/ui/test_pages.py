@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mistune import html as markdown_to_html
+from pyromark import html as markdown_to_html
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import core
