@@ -2,7 +2,9 @@
 
 import resource
 import sys
+import time
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -51,9 +53,7 @@ def _ours(texts: list[str]) -> dict[str, float]:
         "Text to BM25 index": seconds(lambda _: core.Searcher(tokens(), "bm25")),
     }
     for name, method in (("One query, TF-IDF", "tfidf"), ("One query, BM25", "bm25")):
-        times[name] = seconds(
-            lambda s: [s.search(q) for q in QUERIES], _constant(core.Searcher(tokens(), method))
-        ) / len(QUERIES)
+        times[name] = _query_seconds(core.Searcher(tokens(), method))
     times["Tokens to embeddings"] = seconds(lambda t: core.embed(t, vectors, "mean"), tokens)
     text = core.sentences(tokens())
     times["Additive perplexity"] = seconds(curve, lambda: _first_words(text))
@@ -61,13 +61,15 @@ def _ours(texts: list[str]) -> dict[str, float]:
         lambda parts: curve(parts, smoothing="kneser-ney"), text.hold_out
     )
     parts = text.hold_out()
-    times["first run"] = seconds(curve, text.hold_out)
-    times["Change α"] = seconds(lambda counted: curve(counted, alpha=0.5), _constant(curve(parts)))
+    started = time.perf_counter()
+    curve(parts)
+    times["first run"] = time.perf_counter() - started
+    times["Change α"] = seconds(lambda _: curve(parts, alpha=0.5))
     return times
 
 
-def _constant(value: object) -> Any:
-    return lambda: value
+def _query_seconds(searcher: core.Searcher) -> float:
+    return seconds(lambda _: [searcher.search(query) for query in QUERIES]) / len(QUERIES)
 
 
 def _nltk_curve(train: list[list[str]], held_out: list[list[str]]) -> None:
@@ -130,11 +132,18 @@ def _peers(texts: list[str]) -> Iterator[tuple[str, str, float]]:
     yield "One query, BM25", "bm25s", retrieved / len(QUERIES)
 
     tokens, vectors = core.tokenize(core.Corpus.from_texts(texts)), default_vectors()
-    documents = [words for row in range(len(tokens)) if (words := tokens.words(row))]
+    # It would take many minutes on the large corpus, and its time is a sum over the documents.
+    every = 10 if len(tokens.ids) > 10_000_000 else 1
+    documents = [words for row in range(0, len(tokens), every) if (words := tokens.words(row))]
     pooled = seconds(
         lambda _: [vectors.get_mean_vector(words, pre_normalize=False) for words in documents]
     )
-    yield "Tokens to embeddings", "`get_mean_vector`", pooled
+    scaled = ", on a tenth and scaled up" * (every > 1)
+    yield (
+        "Tokens to embeddings",
+        f"`get_mean_vector`{scaled}",
+        pooled * len(tokens.ids) / sum(map(len, documents)),
+    )
     sides = [
         [side.words(row) for row in range(len(side))]
         for side in _first_words(core.sentences(tokens))
@@ -150,7 +159,7 @@ def compare(size: str, shape: str) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e9 if sys.platform == "darwin" else 1e6
     )
-    peers = [*_peers(texts), ("Change α", "the first run", ours["first run"])]
+    peers = chain(_peers(texts), [("Change α", "the first run", ours["first run"])])
     rows = (
         (name, duration(ours[name]), peer, duration(theirs), f"{theirs / ours[name]:,.1f}x")
         for name, peer, theirs in peers

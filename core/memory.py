@@ -12,7 +12,7 @@ from .errors import InputError
 from .settings import MEGABYTE, settings, variable
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def _free_memory() -> float:
@@ -40,9 +40,10 @@ def _ask_glibc(function: str, *arguments: int) -> None:
         call(*arguments)
 
 
-def share_one_heap() -> None:
-    """For a server: glibc would give each thread a heap that keeps its own freed memory."""
-    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+def keep_heaps_small() -> None:
+    """For a server: glibc gives each thread a heap, which by default keeps up to 64 MB it has freed."""
+    _ask_glibc("mallopt", _M_MMAP_THRESHOLD, 8 * MEGABYTE)
+    _ask_glibc("mallopt", _M_TRIM_THRESHOLD, 8 * MEGABYTE)
 
 
 def release_freed_memory() -> None:

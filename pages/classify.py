@@ -12,10 +12,11 @@ from core.classification.features import FEATURES, removed_negations
 from core.classification.labels import Labels, label_columns, thresholds
 from core.classification.report import Report, accuracy_and_f1
 from core.passages import Piece
-from pages.common import charts, controls, loader, markup, tables, url, vectors
+from pages.common import charts, controls, markup, tables, url, vectors
 from pages.common.markup import BLUE, COLOURS, ORANGE, tag
 from pages.common.steps import cached, note, quick, step
 from pages.common.visit import Halt, loaded_texts
+from pages.parts import loader
 
 ROWS_A_PAGE = 15
 # About how many tokens are learned from in a second, with two classes and five folds.

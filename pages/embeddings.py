@@ -10,9 +10,10 @@ from core.arrays import largest
 from core.embeddings.pooling import POOLINGS
 from core.embeddings.topics import MOST_FITTED, TOPIC_MODELS
 from core.words.frequencies import typical_words
-from pages.common import charts, controls, document_map, markup, tables, url, vectors
+from pages.common import charts, controls, markup, tables, url, vectors
 from pages.common.steps import cached, note, quick, step
 from pages.common.visit import loaded_texts
+from pages.parts import document_map
 
 ROWS_A_PAGE = 10
 MOST_MAPPED_WORDS = 60

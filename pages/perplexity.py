@@ -14,10 +14,11 @@ from core.language_models.perplexity import Evaluation
 from core.language_models.smoothing import check_alpha
 from core.reading import read_files
 from core.tokens import Sequences
-from pages.common import charts, controls, markup, predictions, tables, uploads, url
+from pages.common import charts, controls, markup, tables, uploads, url
 from pages.common.markup import COLOURS
 from pages.common.steps import quick, step
 from pages.common.visit import Halt, loaded_texts
+from pages.parts import predictions
 
 ALPHAS = (0, 0.0001, 0.001, 0.01, 0.1, 0.5, 1)
 HELD_OUT = HOLD_OUT_UNITS | {"text": "A second text", "nothing": "Nothing"}

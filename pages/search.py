@@ -13,9 +13,10 @@ from core.search.keywords import CosineIndex
 from core.search.searcher import METHODS, Hits
 from core.weights import IDF, TF
 from core.words.frequencies import typical_words
-from pages.common import charts, controls, hits, markup, tables, url, vectors
+from pages.common import charts, controls, markup, tables, url, vectors
 from pages.common.steps import cached, note, quick, step
 from pages.common.visit import loaded_texts
+from pages.parts import hits
 
 HITS_A_PAGE = 10
 HEATMAP_SIDE = 20

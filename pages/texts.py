@@ -8,10 +8,11 @@ import streamlit as st
 import core
 from core.passages import Original, Piece
 from core.words.frequencies import length_histogram
-from pages.common import charts, controls, loader, markup, tables, url
+from pages.common import charts, controls, markup, tables, url
 from pages.common.markup import tag
 from pages.common.steps import cached, note, step
 from pages.common.visit import Texts, enter, loaded_texts
+from pages.parts import loader
 
 WORDS_A_PAGE = 600
 DOCUMENTS_A_PAGE = 25

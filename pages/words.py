@@ -10,10 +10,11 @@ from core import InputError
 from core.words.association import MEASURES
 from core.words.concordance import SORT_ORDERS
 from core.words.frequencies import typical_words
-from pages.common import anatomy, charts, controls, markup, tables, url
+from pages.common import charts, controls, markup, tables, url
 from pages.common.markup import BLUE, ORANGE, tag
 from pages.common.steps import cached, quick, step
 from pages.common.visit import loaded_texts
+from pages.parts import anatomy
 
 LINES_A_PAGE = 20
 MOST_FOLLOWED = 6

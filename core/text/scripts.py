@@ -23,7 +23,7 @@ def is_japanese(chunks: pl.Series) -> bool:
     return bool(kana > han / 5)
 
 
-def space_out(text: str, japanese: bool) -> str:
+def space_out(text: str, japanese: bool, space: str = " ") -> str:
     """Put spaces between the words of scripts that have none."""
 
     def segment(run: re.Match[str]) -> str:
@@ -35,7 +35,7 @@ def space_out(text: str, japanese: bool) -> str:
             from icu4py.breakers import WordBreaker
 
             words = list(WordBreaker(run[0], "ja"))  # ICU picks its dictionary by script.
-        return f" {' '.join(words)} "
+        return space.join(["", *words, ""])
 
     return _UNSPACED_RUN.sub(segment, text)
 

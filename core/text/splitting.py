@@ -6,6 +6,7 @@ import polars as pl
 
 from ..corpus import Corpus, check_document_count
 from ..errors import InputError, choose
+from .scripts import UNSPACED, is_japanese, space_out
 from .sentences import CANDIDATE, starts_sentence
 
 # Each unit's label, and the word for one piece in a title.
@@ -19,6 +20,8 @@ UNITS = {
 }
 _LINE = r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+"
 _TEXT = pl.col("text")
+# A code point that Unicode keeps out of texts, to mark words where there are no spaces.
+_WORD_END = "\ufdd0"
 
 
 def _is_heading(line: pl.Expr, heading: str) -> pl.Expr:
@@ -37,7 +40,10 @@ def _rule(by: str, words: int, heading: str) -> tuple[str, pl.Expr]:
         "paragraphs": (_LINE, blank.shift() | unwrapped),
         "sentences": (CANDIDATE, starts_sentence(_TEXT)),
         "lines": (_LINE, pl.lit(True)),
-        "words": (r"\S+\s*", pl.int_range(pl.len()).over("row") % words == 0),
+        "words": (
+            rf"[^\s{_WORD_END}]+[\s{_WORD_END}]*",
+            pl.int_range(pl.len()).over("row") % words == 0,
+        ),
         "headings": (_LINE, _is_heading(_TEXT, heading)),
     }[by]
 
@@ -45,6 +51,9 @@ def _rule(by: str, words: int, heading: str) -> tuple[str, pl.Expr]:
 def cut(text: pl.Series, by: str, words: int = 200, heading: str = "CHAPTER") -> pl.DataFrame:
     """The pieces' `text`, each with the `row` that it came from."""
     scrap, starts = _rule(by, words, heading)
+    if by == "words" and len(rows := text.str.contains(UNSPACED).arg_true()):
+        japanese = is_japanese(unspaced := text.gather(rows))
+        text = text.clone().scatter(rows, [space_out(own, japanese, _WORD_END) for own in unspaced])
     scraps = pl.LazyFrame({"text": text}).with_row_index("row")
     scraps = scraps.with_columns(_TEXT.str.extract_all(scrap)).explode("text").drop_nulls()
     piece = (starts | pl.col("row").is_first_distinct()).cum_sum().alias("piece")
@@ -53,7 +62,7 @@ def cut(text: pl.Series, by: str, words: int = 200, heading: str = "CHAPTER") ->
         .with_columns(piece)
         .group_by("piece", maintain_order=True)
         .agg(pl.col("row").first(), _TEXT.str.join())
-        .select("row", _TEXT.str.strip_chars())
+        .select("row", _TEXT.str.replace_all(_WORD_END, "", literal=True).str.strip_chars())
         .filter(_TEXT != "")
     )
 

@@ -9,14 +9,14 @@ import streamlit as st
 
 import core
 from core.cache import Cache
-from core.memory import share_one_heap
+from core.memory import keep_heaps_small
 from core.settings import MEGABYTE, settings
 
 from .visit import CURRENT, Halt
 
 Value = TypeVar("Value")
 
-share_one_heap()
+keep_heaps_small()
 CACHE = Cache(settings().cache_mb * MEGABYTE)
 # Work expected to take longer than this waits for a button.
 PATIENCE_SECONDS = 3

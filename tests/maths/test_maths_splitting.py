@@ -74,3 +74,8 @@ def test_refusals():
         core.split(core.Corpus.from_texts([" \n", ""]), "sentences")
     with pytest.raises(core.InputError, match="no text"):
         pasted("  ")
+
+
+def test_runs_of_words_count_segmented_words():
+    pieces = core.split(core.Corpus.from_texts(["我来到北京清华大学"]), "words", words=2)
+    assert pieces.texts == ["我来到", "北京清华大学"]

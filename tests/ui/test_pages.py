@@ -1,5 +1,7 @@
 import html
+import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -27,6 +29,24 @@ def test_every_view_opens_on_a_result(link):
     app = visit(link, corpus="cafe", vectors=VECTORS, colour="stars")
     assert problems(app) == []
     assert "import lexiscope" in app.code[0].value
+    manual = (ROOT / "docs/links.md").read_text("utf-8")
+    widgets = [key.removeprefix("url_") for key in app.session_state if key.startswith("url_")]
+    assert [name for name in widgets if f"`{name}`" not in manual and "only." not in name] == []
+
+
+VERSION_1 = ROOT / "tests/fixtures/store-v1"
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"), json.loads((VERSION_1 / "links.json").read_text("utf-8")).items()
+)
+def test_released_links_still_open(link, expected, tmp_path, monkeypatch):
+    monkeypatch.setenv(
+        "LEXISCOPE_STORE", str(shutil.copytree(VERSION_1 / "store", tmp_path / "store"))
+    )
+    app = visit(link)
+    assert expected in shown(app)
+    assert not any("does not work here" in message for message in problems(app))
 
 
 AWKWARD = {

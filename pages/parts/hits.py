@@ -7,9 +7,9 @@ from core.passages import Piece
 from core.search.query import Query
 from core.search.searcher import Hits, Reasons
 
-from . import markup, tables, url
-from .markup import BLUE, ORANGE, Html, tag
-from .visit import Texts
+from ..common import markup, tables, url
+from ..common.markup import BLUE, ORANGE, Html, tag
+from ..common.visit import Texts
 
 
 def _move(rank: int, other_rank: int) -> Html:

@@ -11,10 +11,10 @@ import core
 from core.embeddings.maps import LAYOUTS, Map
 from core.embeddings.pooling import query_vectors
 
-from . import charts, controls, markup, tables, url
-from .markup import COLOURS
-from .steps import cached, note, step
-from .visit import Texts
+from ..common import charts, controls, markup, tables, url
+from ..common.markup import COLOURS
+from ..common.steps import cached, note, step
+from ..common.visit import Texts
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -11,10 +11,10 @@ from core.text.analyzer import Word
 from core.text.tokenizers import TOKENIZERS
 from core.words import anatomy
 
-from . import charts, controls, markup, tables
-from .markup import COLOURS, GREY, tag
-from .steps import note, step
-from .visit import Texts
+from ..common import charts, controls, markup, tables
+from ..common.markup import COLOURS, GREY, tag
+from ..common.steps import note, step
+from ..common.visit import Texts
 
 _WORDS_A_PAGE = 120
 _FAMILY_COLOURS = dict(zip(dict.fromkeys(anatomy.FAMILIES.values()), COLOURS, strict=False))

@@ -11,9 +11,9 @@ from core.reading import EXTENSIONS, Reading, TableChoice, TablePreview, read_fi
 from core.samples import SAMPLES, load_sample
 from core.text.splitting import pasted
 
-from . import controls, markup, tables, uploads, url
-from .steps import progress_bar
-from .visit import Texts
+from ..common import controls, markup, tables, uploads, url
+from ..common.steps import progress_bar
+from ..common.visit import Texts
 
 _PASTED_AS = {
     "lines": "One document a line",

@@ -10,10 +10,10 @@ from core.language_models.predictor import perplexity_of
 from core.language_models.smoothing import SMOOTHINGS
 from core.tokens import Sequences
 
-from . import charts, controls, markup, tables, url
-from .markup import ORANGE, tag
-from .steps import note, quick, step
-from .visit import Texts
+from ..common import charts, controls, markup, tables, url
+from ..common.markup import ORANGE, tag
+from ..common.steps import note, quick, step
+from ..common.visit import Texts
 
 _GENERATED_ORDERS = 4
 # The surprise, in bits, that gets the deepest colour.

@@ -1,0 +1,1 @@
+"""Parts of pages that have outgrown their page's file."""

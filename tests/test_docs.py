@@ -1,0 +1,33 @@
+import re
+
+import pytest
+from conftest import ROOT
+
+import core
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_docs_code_runs():
+    blocks = [
+        b for doc in DOCS for b in re.findall(r"```python\n(.*?)```", doc.read_text("utf-8"), re.S)
+    ]
+    scope = {}
+    for block in blocks:
+        exec(block, scope)
+    assert {"table", "hits", "points", "curve", "report"} <= set(scope)
+
+
+def test_every_public_name_is_described():
+    manual = (ROOT / "docs/python.md").read_text("utf-8")
+    assert [name for name in core.__all__ if not re.search(rf"[`.(]{name}\b", manual)] == []
+
+
+@pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
+def test_links_lead_to_a_file_and_a_heading(doc):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", doc.read_text("utf-8")):
+        target = doc.parent / (path or doc.name)
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
