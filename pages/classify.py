@@ -71,6 +71,8 @@ def chosen_lists() -> tuple[list[str], list[str]]:
 
 
 def count_view() -> None:
+    if not likely_columns:
+        offer_labelled_texts()
     with controls.row():
         lists, labelled = chosen_lists(), chosen_labels()
     counted = step("counted", core.count_words, tokens, *lists)
@@ -119,15 +121,15 @@ def count_view() -> None:
         (len(corpus), 5),
         "Every document's score:",
     )
-    if not labelled:
-        offer_labelled_texts()
 
 
 def learned() -> tuple[Report, tuple[list[str], list[str]]]:
-    with controls.row():
-        if not (labelled := chosen_labels()):
-            offer_labelled_texts()
-            raise Halt
+    with (top := controls.row()):
+        labelled = chosen_labels()
+    if not labelled:
+        offer_labelled_texts()
+        raise Halt
+    with top:
         features = controls.choice("Features", "features", controls.labels_of(FEATURES), width=280)
         with controls.options():
             folds = controls.number("Folds", "folds", 5, 2, 10)

@@ -133,7 +133,9 @@ def concordance() -> None:
     lines = quick("result", found.lines, shown.start, shown.stop)
     draw = {
         "Match": lambda row: markup.link(
-            url.to_reader(row["Number"] - 1, row["Position"] - 1), tag("mark", row["Match"])
+            url.to_reader(row["Number"] - 1, row["Position"] - 1),
+            tag("mark", row["Match"]),
+            style="color:inherit",
         ),
         "Document": lambda row: tag(
             "small", markup.document_link(texts, row["Number"] - 1, row["Position"] - 1, most=26)

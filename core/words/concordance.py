@@ -13,7 +13,7 @@ from ..tokens import Tokens
 from .frequencies import find_phrase
 
 SORT_ORDERS = {"position": "Text order", "left": "Word on the left", "right": "Word on the right"}
-_CONTEXT_WORDS = 8
+_CONTEXT_WORDS = 7
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from . import markup, url
 from .markup import BLUE, COLOURS, tag
 
 # Translucent, so that the low end fades into either theme's background.
-SHADES = [(0, "rgba(42,139,186,0.06)"), (1, "rgba(42,139,186,1)")]
+SHADES = [(0, "rgba(42,139,186,0.06)"), (1, "rgba(42,139,186,0.85)")]
 
 
 def plain(texts: Iterable[object], most: int = 60) -> list[str]:
@@ -62,7 +62,13 @@ def show(
         "colorway": COLOURS,
         "height": height,
         "margin": {"l": 0, "r": 8, "t": 10, "b": 0},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.02,
+            "yanchor": "bottom",
+            "itemsizing": "constant",
+        },
         "dragmode": False,
     }
     config: dict[str, Any] = {

@@ -178,7 +178,7 @@ def pages(count: int, size: int, name: str = "page", first: int = 0, label: str 
     last = max(1, -(-count // size))
     page = read(name, within(int, 1, last), first // size + 1)
     if last > 1:
-        with st.container(width=76 + 34 * min(last, 5), gap="xxsmall"):
+        with st.container(width=250, gap="xxsmall"):
             if label:
                 st.markdown(f":small[{label}]")
             st.pagination(last, max_visible_pages=5, **_bound(name, page, str, ()))

@@ -58,13 +58,14 @@ def _panels(name: str, visit: Visit) -> None:
 
 @contextmanager
 def around(name: str) -> Iterator[Visit]:
-    page, visit = PAGES[name], Visit()
+    page = PAGES[name]
     st.set_page_config(page_title=f"{page.title} · Lexiscope")
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.title(page.title, anchor=False, width="stretch")
             _share_button()
         st.markdown(f"{page.question} :gray[Try this: {page.tip}.]")
+        visit = Visit(progress=st.container(key="progress", gap="xsmall"))
     notices = st.empty()
     token = CURRENT.set(visit)
     try:

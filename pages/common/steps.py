@@ -47,15 +47,15 @@ class _Identity:
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     """A spinner that appears if the work lasts, and a bar once it reports how far it is."""
+    place = CURRENT.get().progress
     bars: list[Any] = []
 
     def report(done: float) -> None:
         if not bars:
-            bars.append(st.bottom.empty())
+            bars.append(place.empty())
         bars[0].progress(min(max(done, 0.0), 1.0))
 
-    # At the foot of the window: always in sight, and it moves nothing on the page.
-    with st.bottom.spinner(f"{doing}…", show_time=True):
+    with place.spinner(f"{doing}…", show_time=True):
         try:
             yield report
         finally:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import Corpus
 from core.sharing import Origin
@@ -33,6 +34,8 @@ class Texts:
 
 @dataclass
 class Visit:
+    # One place for all progress, so that showing it moves nothing else on the page.
+    progress: DeltaGenerator
     texts: Texts | None = None
     invalid: dict[str, str] = field(default_factory=dict)
     in_use: set[Hashable] = field(default_factory=set)

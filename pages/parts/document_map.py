@@ -72,7 +72,7 @@ def _query_point(texts: Texts, space: Space, places: Map, query: str) -> list[An
         return []
     star = {
         "symbol": "diamond",
-        "size": 14,
+        "size": 14 if places.coordinates.shape[1] == 2 else 7,
         "color": "#FFFFFF",
         "line": {"width": 3, "color": "#000000"},
     }

@@ -150,9 +150,9 @@ def _upload(texts: Texts | None, round_: int, folder: bool) -> None:
     if (corpus := reading.corpus) is None:
         raise InputError(reading.problem)
     st.markdown(f"Read **{markup.counted(len(corpus), 'document')}**.")
-    left_out(corpus, "left-out-of-upload")
     label = files[0].name + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
     _load_or_add(st.button, texts, lambda _: corpus, label)
+    left_out(corpus, "left-out-of-upload")
 
 
 def sample_button(name: str, label: str | None = None) -> None:
