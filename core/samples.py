@@ -160,12 +160,6 @@ def named(name: str) -> Sample:
     return choose(SAMPLES, name, "sample")
 
 
-def sample_is_ready(name: str) -> bool:
-    """Whether it loads without a download."""
-    package = named(name).nltk_package
-    return not package or nltk_data.find(package) is not None
-
-
 def decode(file_name: str, data: bytes) -> str:
     try:
         text = data.decode("utf-8")

@@ -47,7 +47,6 @@ class VectorSet:
     dimensions: int
     download_mb: float
     licence: str
-    cased: bool
     language: str = "English"
     gensim_name: str = ""
     # Read only this many words. Google's file has the commonest first.
@@ -63,7 +62,6 @@ def glove(source: str, label: str, words: int, sizes: dict[int, int]) -> dict[st
             dimensions,
             download_mb,
             licence="PDDL 1.0",
-            cased=False,
             gensim_name=f"glove-{source}-{dimensions}",
         )
         for dimensions, download_mb in sizes.items()
@@ -76,7 +74,6 @@ GOOGLE_NEWS = VectorSet(
     300,
     1744,
     licence="Not stated",
-    cased=True,
     gensim_name="word2vec-google-news-300",
 )
 
@@ -97,11 +94,10 @@ PUBLISHED = {
         300,
         1006,
         licence="CC BY-SA 3.0",
-        cased=True,
         gensim_name="fasttext-wiki-news-subwords-300",
     ),
     FALLBACK_VECTORS: VectorSet(
-        "MiniLM word table", 23_502, 384, 92, licence="Apache 2.0", cased=False
+        "MiniLM word table", 23_502, 384, 92, licence="Apache 2.0"
     ),
 }
 
@@ -122,7 +118,7 @@ def describe_file(path: Path, _edition: str) -> VectorSet:
         words = dimensions = 0
     unknown = "Not stated"
     return VectorSet(
-        path.name, words or 0, dimensions, 0, unknown, cased=True, language=unknown, path=path
+        path.name, words or 0, dimensions, 0, unknown, language=unknown, path=path
     )
 
 

@@ -20,15 +20,8 @@ _FILTERED_COLUMNS = 12
 
 
 def _english_first(options: Mapping[str, str]) -> dict[str | None, str]:
-    return {
-        None: "None",
-        **dict(
-            sorted(
-                options.items(),
-                key=lambda o: "english" not in o[0].split("-")[-1:] or "middle" in o[0],
-            )
-        ),
-    }
+    names = sorted(options, key=lambda name: not options[name].startswith("English"))
+    return {None: "None"} | {name: options[name] for name in names}
 
 
 def links(pages: Mapping[str, Any], current: str) -> None:

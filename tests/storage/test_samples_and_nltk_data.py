@@ -13,7 +13,7 @@ from loopback import closed_port, files_under, serving
 from core import downloads
 from core.errors import InputError
 from core.nltk_data import fetch, files, find
-from core.samples import load_sample, sample_is_ready
+from core.samples import load_sample
 
 PETS = {"b.txt": b"dog", "a/c.txt": b"cat"}
 
@@ -65,15 +65,13 @@ def test_samples_from_nltk(nltk_data):
     assert books.where("author", ["Austen"]).titles[:2] == ["Emma", "Persuasion"]
     assert "Cæsar" in "".join(books.where("author", ["Shakespeare"]).texts)
     assert len(books) == 18
-    assert sample_is_ready("gutenberg")
 
 
-def test_asking_whether_a_sample_is_ready_downloads_nothing(host):
-    assert sample_is_ready("news")
-    assert not sample_is_ready("inaugural")
-    assert host.requests == []
+def test_a_bundled_or_unknown_sample_downloads_nothing(host):
+    assert len(load_sample("news")) == 300
     with pytest.raises(InputError, match="no sample"):
         load_sample("novels")
+    assert host.requests == []
 
 
 def test_a_package_is_downloaded_once(host):
