@@ -18,6 +18,7 @@ from .language_models.experiments import (
     fold_means,
     learning_curve,
     learning_steps,
+    perplexity_by_group,
     sentences,
 )
 from .language_models.perplexity import evaluate, perplexity_curve
@@ -41,8 +42,8 @@ __all__ = [
     "collocations", "concordance", "cosines_between", "count_terms", "count_words", "coverage",
     "cross_validate", "curves", "embed", "evaluate", "find_topics", "fold_means", "key_words",
     "learning_curve", "learning_steps", "load_sample", "load_vectors", "make_labels",
-    "nearest_words", "open_corpus", "open_stored_vectors", "open_vectors", "perplexity_curve",
-    "project", "read", "sentences", "similar_pairs", "split", "spread", "tag", "tokenize",
-    "top_ngrams", "top_terms", "train_vectors", "vocabulary_table", "weigh", "weigh_counts",
-    "window", "word_forms", "word_points", "zipf",
+    "nearest_words", "open_corpus", "open_stored_vectors", "open_vectors", "perplexity_by_group",
+    "perplexity_curve", "project", "read", "sentences", "similar_pairs", "split", "spread", "tag",
+    "tokenize", "top_ngrams", "top_terms", "train_vectors", "vocabulary_table", "weigh",
+    "weigh_counts", "window", "word_forms", "word_points", "zipf",
 ]  # fmt: skip

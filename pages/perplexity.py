@@ -9,7 +9,7 @@ import streamlit as st
 
 import core
 from core import InputError, sharing
-from core.language_models.experiments import HOLD_OUT_UNITS, Sentences, best_row
+from core.language_models.experiments import HOLD_OUT_UNITS, Sentences, best_row, models_by_name
 from core.language_models.perplexity import Evaluation
 from core.language_models.smoothing import check_alpha
 from core.reading import read_files
@@ -24,6 +24,7 @@ ALPHAS = (0, 0.0001, 0.001, 0.01, 0.1, 0.5, 1)
 HELD_OUT = HOLD_OUT_UNITS | {"text": "A second text", "nothing": "Nothing"}
 # About how many tokens and orders are counted and scored in a second.
 SPEED = 11_000_000
+MOST_BARS = 30
 
 texts = loaded_texts()
 tokens = texts.tokens
@@ -96,8 +97,7 @@ def two_parts(plan: Plan) -> tuple[Sequences, Sequences]:
     return text, second_text() if plan.by == "text" else text
 
 
-def evaluated(plan: Plan) -> tuple[Evaluation, str]:
-    train, held_out = two_parts(plan)
+def evaluated(plan: Plan, train: Sequences, held_out: Sequences) -> tuple[Evaluation, str]:
     evaluation = step(
         "evaluation",
         core.evaluate,
@@ -191,12 +191,13 @@ def chart(name: str, table: pl.DataFrame) -> None:
 def curve_view() -> None:
     with controls.row():
         (alphas, kneser_ney), chosen = models(), plan(HELD_OUT)
-    evaluation, facts = evaluated(chosen)
-    table = quick("result", core.curves, evaluation, alphas, kneser_ney)
+    parts = two_parts(chosen)
+    evaluation, facts = evaluated(chosen, *parts)
+    table, best = quick("result", core.curves, evaluation, alphas, kneser_ney), None
     if chosen.by == "nothing":
         table = table.drop("Held-out", "Unseen n-grams")
     else:
-        recommend(table, " A ring marks each model's best n.")
+        best = recommend(table, " A ring marks each model's best n.")
     if "Held-out" in table and len(infinite := table.filter(pl.col("Held-out").is_infinite())):
         counts = ", ".join(
             f"{count:,} for n = {n}" for n, count in infinite.select("n", "Unseen n-grams").rows()
@@ -214,11 +215,30 @@ def curve_view() -> None:
         )
     st.caption(facts)
     tables.show(table, "perplexity")
+    if best and texts.colour and chosen.by in HOLD_OUT_UNITS:
+        model = (best["n"], *models_by_name(alphas, kneser_ney)[best["Model"]], chosen.min_count)
+        groups_chart(step("groups", core.perplexity_by_group, *parts, tokens, texts.colour, *model))
+
+
+def groups_chart(table: pl.DataFrame) -> None:
+    st.subheader("Which group is hardest to predict?", anchor=False)
+    groups = table["Group"][:MOST_BARS].to_list()
+    charts.bars(
+        "perplexity-by-group",
+        groups,
+        table["Held-out"][:MOST_BARS],
+        "Held-out perplexity of the best model",
+        "Group",
+        colour=[markup.group_colour(texts, group) for group in groups],
+        terms=False,
+    )
+    note = f"Showing {len(groups):,} of {markup.counted(len(table), 'group')} with held-out text."
+    tables.downloads("perplexity-by-group", lambda: table, table.shape, note)
 
 
 def grid_view() -> None:
     chosen = plan(HOLD_OUT_UNITS | {"text": HELD_OUT["text"]})
-    evaluation, facts = evaluated(chosen)
+    evaluation, facts = evaluated(chosen, *two_parts(chosen))
     table = quick("result", core.curves, evaluation, ALPHAS, False)
     recommend(table)
     values = table["Held-out"].to_numpy().reshape(len(ALPHAS), -1)

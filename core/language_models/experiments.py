@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ..arrays import check_folds
+from ..arrays import check_folds, offsets_of
 from ..corpus import Corpus
 from ..errors import InputError, choose
 from ..text.splitting import cut
 from ..tokens import Sequences, Tokens, tokenize_with
 from .perplexity import Evaluation, evaluate
+from .predictor import Predictor
 from .smoothing import SMOOTHINGS
 
 HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
@@ -21,6 +22,10 @@ Progress = Callable[[float], None] | None
 @dataclass(frozen=True, eq=False, repr=False)
 class Sentences(Sequences):
     document: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Sentences":
+        taken = super().take(rows)
+        return Sentences(taken.ids, taken.offsets, taken.vocabulary, self.document[rows])
 
     def _units(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
         """Each sentence's place in a seeded shuffle of sentences or documents, and how many places."""
@@ -38,19 +43,19 @@ class Sentences(Sequences):
             )
         return np.random.default_rng(seed).permutation(count)[unit], count
 
-    def _parts(self, held: np.ndarray) -> tuple[Sequences, Sequences]:
+    def _parts(self, held: np.ndarray) -> tuple["Sentences", "Sentences"]:
         return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
 
     def hold_out(
         self, share: float = 0.1, seed: int = 0, by: str = "sentence"
-    ) -> tuple[Sequences, Sequences]:
+    ) -> tuple["Sentences", "Sentences"]:
         """Training and held-out sentences, with at least one unit on each side."""
         place, count = self._units(by, seed, 2)
         return self._parts(place < np.clip(round(count * share), 1, count - 1))
 
     def fold(
         self, fold: int, folds: int, seed: int = 0, by: str = "sentence"
-    ) -> tuple[Sequences, Sequences]:
+    ) -> tuple["Sentences", "Sentences"]:
         return self._parts(self._units(by, seed, folds)[0] % folds == fold)
 
 
@@ -67,20 +72,21 @@ def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
     raise InputError("This text has no words, only spaces or punctuation: give another.")
 
 
-def model_name(smoothing: str, alpha: float | None) -> str:
-    return f"α = {alpha:g}" if smoothing == "additive" else SMOOTHINGS[smoothing]
+def models_by_name(alphas: Sequence[float], kneser_ney: bool) -> dict[str, tuple[str, float]]:
+    """Each model's smoothing and α."""
+    additive = {f"α = {alpha:g}": ("additive", alpha) for alpha in alphas}
+    return additive | ({SMOOTHINGS["kneser-ney"]: ("kneser-ney", 0.0)} if kneser_ney else {})
 
 
 def curves(
     evaluation: Evaluation, alphas: Sequence[float], kneser_ney: bool = True
 ) -> pl.DataFrame:
     """A row for each model and n."""
-    models = [("additive", alpha) for alpha in alphas] + [("kneser-ney", 0.0)] * kneser_ney
-    if not models:
+    if not (models := models_by_name(alphas, kneser_ney)):
         raise InputError("There is no model to show: choose a value of α, or Kneser-Ney.")
     rows = [
-        (model_name(*model), n, train, held_out, unseen)
-        for model in models
+        (name, n, train, held_out, unseen)
+        for name, model in models.items()
         for n, (train, held_out, unseen) in enumerate(
             zip(*evaluation.curve(*model)[:3], strict=True), 1
         )
@@ -94,6 +100,39 @@ def best_row(table: pl.DataFrame) -> dict | None:
     """The model and n with the lowest finite held-out perplexity."""
     finite = table.filter(pl.col("Held-out").is_finite())
     return finite.sort("Held-out", maintain_order=True).row(0, named=True) if len(finite) else None
+
+
+def perplexity_by_group(
+    train: Sequences,
+    held_out: Sentences,
+    tokens: Tokens,
+    column: str,
+    n: int = 2,
+    smoothing: str = "additive",
+    alpha: float = 0.01,
+    min_count: int = 1,
+) -> pl.DataFrame:
+    """One model's held-out perplexity for each value of a column, the highest first."""
+    groups = tokens.corpus.column(column)
+    model = Predictor(train, tokens.analyzer, n, min_count)
+    with np.errstate(divide="ignore"):
+        logs = np.log(model.probabilities(held_out, n, smoothing, alpha))
+    # Each sentence also predicts its </s>.
+    predictions = held_out.lengths + 1
+    scored = pl.DataFrame(
+        {
+            "Group": groups.gather(held_out.document),
+            "log": np.add.reduceat(logs, offsets_of(predictions)[:-1]),
+            "predictions": predictions,
+        }
+    )
+    mean_log = pl.col("log").sum() / pl.col("predictions").sum()
+    return (
+        scored.drop_nulls("Group")
+        .group_by("Group")
+        .agg(pl.len().alias("Sentences"), (-mean_log).exp().alias("Held-out"))
+        .sort("Held-out", "Group", descending=[True, False])
+    )
 
 
 def _each(work: Callable[[int], Evaluation], count: int, progress: Progress) -> list[Evaluation]:

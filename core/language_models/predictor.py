@@ -50,6 +50,11 @@ class Predictor:
         counts = additive_counts(level, events[n - 1])
         return additive(*counts, alpha, self.model.size)
 
+    def probabilities(self, text: Sequences, n: int, smoothing: str, alpha: float) -> np.ndarray:
+        """Of each word and each </s>, sequence after sequence."""
+        events = list(self.model.events(*self.model.encode(text)))
+        return self._probabilities(events, n, smoothing, alpha)
+
     def score(
         self, text: str, n: int = 2, smoothing: str = "additive", alpha: float = 0.01
     ) -> pl.DataFrame:

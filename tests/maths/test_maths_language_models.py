@@ -95,6 +95,20 @@ def test_perplexity_against_brute_force(train, held_out, model, min_count):
     check_curve(train, held_out, 5, model, min_count)
 
 
+@given(st.lists(st.tuples(queries, st.sampled_from(["x", "y", None])), min_size=2), orders, models)
+def test_each_groups_perplexity_against_brute_force(labelled, n, model):
+    texts, labels = zip(*labelled, strict=True)
+    tokens = tokens_of(texts, {"kind": labels})
+    train, held_out = core.sentences(tokens).hold_out(0.5)
+    table = core.perplexity_by_group(train, held_out, tokens, "kind", n, *model)
+    brute = BruteForce([texts[row] for row in train.document], n, *model)
+    held = {kind: [texts[r] for r in held_out.document if labels[r] == kind] for kind in "xy"}
+    assert sorted(table.rows()) == [
+        (kind, len(part), approx(brute.perplexity(part))) for kind, part in held.items() if part
+    ]
+    assert table["Held-out"].is_sorted(descending=True)
+
+
 @pytest.mark.parametrize("model", [("additive", 0.1), ("kneser-ney", 0)])
 def test_perplexity_with_enough_text_to_estimate_discounts(model):
     check_curve(random_texts(70, 200, 14), random_texts(50, 200, 14, seed=1), 4, model, 1)

@@ -113,6 +113,14 @@ def test_infinite_perplexity_comes_with_its_unseen_count():
     assert all(value in page for value in ("∞", "12.0739", "9.6320", "10.2889"))
 
 
+def test_perplexity_is_coloured_by_group():
+    corpus = link_to(*["a b."] * 30, *["b a a."] * 30, kind=["x"] * 30 + ["y"] * 30)
+    app = visit("/perplexity?colour=kind&share=0.5", corpus=corpus)
+    bars = json.loads(app.get("plotly_chart")[1].proto.spec)["data"][0]
+    colours = dict(zip(bars["hovertext"], bars["marker"]["color"], strict=True))
+    assert colours == {"x": markup.BLUE, "y": markup.ORANGE}
+
+
 def test_search_names_the_words_that_it_could_not_use():
     page = shown(visit("/search?q=the+sydny+fire&stop=english"))
     assert "Not in these texts: sydny" in page
