@@ -23,7 +23,10 @@ if (!window.lexiscopeReady) {
 
   // Streamlit follows the history, so this keeps the session and adds one step for Back.
   const go = (link) => {
-    history.pushState({}, "", resolve(link));
+    const target = resolve(link);
+    // Plotly reports one tap as two clicks.
+    if (target === location.href) return;
+    history.pushState({}, "", target);
     dispatchEvent(new PopStateEvent("popstate"));
   };
 
@@ -62,6 +65,37 @@ if (!window.lexiscopeReady) {
     panel.querySelector("b").textContent = copied ? "Link copied" : "Copy the link below";
   };
 
+  // The browser lays the cloud out. As a figure, each word is text at the place where it stands.
+  const cloudAsFigure = (cloud) => {
+    const { left, top, width, height } = cloud.getBoundingClientRect();
+    // A saved picture lacks the page's font, so each word is sized to keep its width in another.
+    const family = "Arial, sans-serif";
+    const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `100px ${family}` });
+    const annotations = [...cloud.children].map((word) => {
+      const box = word.getBoundingClientRect();
+      const size = (100 * box.width) / ruler.measureText(word.textContent).width;
+      const [x, y] = [box.x + box.width / 2 - left, box.y + box.height / 2 - top];
+      const font = { color: getComputedStyle(word).color, family, size };
+      return { x, y, text: word.innerHTML, showarrow: false, font };
+    });
+    const layout = {
+      annotations,
+      xaxis: { visible: false, range: [0, width] },
+      yaxis: { visible: false, range: [height, 0] },
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      plot_bgcolor: "transparent",
+      paper_bgcolor: getComputedStyle(document.querySelector(".stApp")).backgroundColor,
+    };
+    return { data: [], layout };
+  };
+
+  const save = ({ save: format, chart: filename }) => {
+    const drawn = document.querySelector(`.st-key-chart-${filename} :is(.js-plotly-plot, .cloud)`);
+    const { width, height } = drawn.getBoundingClientRect();
+    const figure = drawn.matches(".cloud") ? cloudAsFigure(drawn) : drawn;
+    window.Plotly.downloadImage(figure, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
+  };
+
   addEventListener(
     "click",
     (event) => {
@@ -75,10 +109,7 @@ if (!window.lexiscopeReady) {
       } else if (target.matches?.("#share input")) {
         target.select();
       } else if (target.matches?.("[data-save]")) {
-        const { save: format, chart: filename } = target.dataset;
-        const chart = document.querySelector(`.st-key-chart-${filename} .js-plotly-plot`);
-        const { width, height } = chart.getBoundingClientRect();
-        window.Plotly.downloadImage(chart, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
+        save(target.dataset);
       }
     },
     true,

@@ -55,7 +55,9 @@ def cloud(top: pl.DataFrame) -> None:
         )
         for term, count in top.select("Term", "Count").rows()
     ]
-    markup.show(*words[1::2][::-1], *words[::2], kind="cloud")
+    with st.container(key="chart-word-cloud", gap=None):
+        markup.show(*words[1::2][::-1], *words[::2], kind="cloud")
+        charts.save_buttons("word-cloud", "cloud")
 
 
 def dispersion() -> None:

@@ -87,18 +87,23 @@ def show(
             on_select=on_select,
             selection_mode=("lasso", "box"),
         )
-        saves = (
-            tag(
-                "button",
-                f"↓ {kind.upper()}",
-                kind="plain",
-                data_save=kind,
-                data_chart=name,
-                aria_label=f"Save the chart as {kind.upper()}",
-            )
-            for kind in ("png", "svg")
+        save_buttons(name)
+
+
+def save_buttons(name: str, thing: str = "chart") -> None:
+    """For what is drawn in the container whose key is `chart-<name>`."""
+    buttons = (
+        tag(
+            "button",
+            f"↓ {kind.upper()}",
+            kind="plain",
+            data_save=kind,
+            data_chart=name,
+            aria_label=f"Save the {thing} as {kind.upper()}",
         )
-        markup.show(*saves, kind="end-row")
+        for kind in ("png", "svg")
+    )
+    markup.show(*buttons, kind="end-row")
 
 
 def bars(
