@@ -18,12 +18,21 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 ROOT = Path(__file__).parent.parent
 
 # Counts the runs that have ended, so that a wait cannot be satisfied by the previous one.
+# The page's own state won't do: a busy browser never shows a quick run as running.
 _WATCH_RUNS = """
 window.runsEnded = 0;
-new MutationObserver((changes) => {
-  const state = changes.at(-1).target.getAttribute("data-test-script-state");
-  if (state === "notRunning") window.runsEnded++;
-}).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => {
+      const bytes = new Uint8Array(data);
+      let at = 0;
+      // Skip a ForwardMsg's hash and metadata. Then 0x30 0x00 is script_finished, with success.
+      while (bytes[at] === 0x0a || bytes[at] === 0x12) at += 2 + bytes[at + 1];
+      if (bytes[at] === 0x30 && bytes[at + 1] === 0) window.runsEnded++;
+    });
+  }
+};
 for (const action of ["keydown", "pointerdown"]) {
   addEventListener(action, () => (window.actedAt = performance.now()), true);
 }
@@ -33,15 +42,16 @@ _PAINTED = """async (before) => {
   const busy = () => document.querySelector(
     '[data-test-script-state]:not([data-test-script-state=notRunning]), [data-stale=true], '
     + '[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))');
+  const done = () => window.runsEnded > before && !busy() && document.querySelector("h1");
   const limit = performance.now() + 90000;
-  while (window.runsEnded <= before || busy() || !document.querySelector("h1")) {
+  for (let calm = 0; calm < 2; ) {
     if (performance.now() > limit) {
       throw new Error(`${location.href.slice(0, 99)} waits for ${busy()?.outerHTML.slice(0, 99)}`);
     }
+    const wasDone = done();
     await frame();
+    calm = wasDone && done() ? calm + 1 : 0;
   }
-  await frame();
-  await frame();
   window.paintedAt = performance.now();
 }"""
 _FOLLOW = """(link) => {

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+import xlsxwriter
 from conftest import ROOT
 
 import core
@@ -8,7 +9,12 @@ import core
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_docs_code_runs():
+def test_the_docs_code_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "reviews").mkdir()
+    (tmp_path / "reviews/1.txt").write_text("Good tea.")
+    with xlsxwriter.Workbook(tmp_path / "survey.xlsx") as book:
+        book.add_worksheet("2024").write_column(0, 0, ["Survey", "Spring", "Comment", "Slow."])
     blocks = [
         b for doc in DOCS for b in re.findall(r"```python\n(.*?)```", doc.read_text("utf-8"), re.S)
     ]

@@ -96,9 +96,7 @@ PUBLISHED = {
         licence="CC BY-SA 3.0",
         gensim_name="fasttext-wiki-news-subwords-300",
     ),
-    FALLBACK_VECTORS: VectorSet(
-        "MiniLM word table", 23_502, 384, 92, licence="Apache 2.0"
-    ),
+    FALLBACK_VECTORS: VectorSet("MiniLM word table", 23_502, 384, 92, licence="Apache 2.0"),
 }
 
 
@@ -117,9 +115,7 @@ def describe_file(path: Path, _edition: str) -> VectorSet:
         # Still listed, so that choosing it tells what is wrong with it.
         words = dimensions = 0
     unknown = "Not stated"
-    return VectorSet(
-        path.name, words or 0, dimensions, 0, unknown, language=unknown, path=path
-    )
+    return VectorSet(path.name, words or 0, dimensions, 0, unknown, language=unknown, path=path)
 
 
 def operator_files() -> dict[str, VectorSet]:

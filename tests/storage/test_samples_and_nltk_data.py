@@ -62,8 +62,8 @@ def test_samples_from_nltk(nltk_data):
     assert addresses.titles[0] == "1789 Washington"
     assert "sabbatical—and" in addresses.where({"year": ["2005"]}).texts[0]
     assert "people—the" in addresses.where({"president": ["Biden"]}).texts[0]
-    assert books.where("author", ["Austen"]).titles[:2] == ["Emma", "Persuasion"]
-    assert "Cæsar" in "".join(books.where("author", ["Shakespeare"]).texts)
+    assert books.where({"author": ["Austen"]}).titles[:2] == ["Emma", "Persuasion"]
+    assert "Cæsar" in "".join(books.where({"author": ["Shakespeare"]}).texts)
     assert len(books) == 18
 
 

@@ -4,6 +4,7 @@ import csv
 import functools
 import io
 import random
+import re
 import shutil
 import threading
 import zipfile
@@ -164,10 +165,16 @@ def test_charts_save_as_png_and_svg_and_lead_to_the_concordance(arrive):
     visitor = arrive("/words?corpus=cat-hat")
     assert downloaded(visitor, "Save the chart as PNG").startswith(b"\x89PNG")
     assert b"Corpus frequency" in downloaded(visitor, "Save the chart as SVG")
+    assert downloaded(visitor, "Save the cloud as PNG").startswith(b"\x89PNG")
+    words = re.findall(r">(\w+)</text>", downloaded(visitor, "Save the cloud as SVG").decode())
+    assert sorted(words) == ["and", "ate", "cat", "dog", "hat", "on", "sat", "the"]
     bar = visitor.main.locator(".point path").first.bounding_box()
     visitor.page.mouse.move(bar["x"] + 20, bar["y"] + 5, steps=5)
+    expect(visitor.main.locator(".hovertext")).to_contain_text("the: 5")
     with visitor.rerun():
-        visitor.page.mouse.click(bar["x"] + 20, bar["y"] + 5, delay=50)
+        # Plotly loses a click that comes within 50 ms of a move, and `click` moves first.
+        visitor.page.mouse.down()
+        visitor.page.mouse.up()
     expect(visitor.main).to_contain_text("5 occurrences")
 
 
