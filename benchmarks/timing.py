@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-_ENOUGH_SECONDS = 3
+_ENOUGH_SECONDS = 8
 _MOST_RUNS = 5
 
 

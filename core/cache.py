@@ -20,6 +20,7 @@ _MOST_ENTRIES = 400
 _WORD_BYTES = 100
 _WORTH_COLLECTING = 80_000_000
 _LONG_WORK_SECONDS = 0.4
+_PAINT_SECONDS = 0.7
 _SHARED = (int, float, str, tuple, type(None))
 
 
@@ -78,7 +79,11 @@ class Cache:
                 with self._lock:
                     self._entries[key] = value
                     self._trim(self._budget, in_use)
-                self._tidy_up(time.monotonic() - started)
+                if time.monotonic() - started > _LONG_WORK_SECONDS:
+                    self._tidy_up()
+                elif self._dropped_bytes > _WORTH_COLLECTING:
+                    # Collecting takes as long as quick work does, so let its result show first.
+                    threading.Timer(_PAINT_SECONDS, self._tidy_up).start()
                 return value
         finally:
             with self._lock:
@@ -88,7 +93,7 @@ class Cache:
         """Before work that needs much memory of its own, give up half the budget."""
         with self._lock:
             self._trim(self._budget / 2, in_use)
-        self._tidy_up(_LONG_WORK_SECONDS)
+        self._tidy_up()
 
     def forget(self, value: object) -> None:
         """Drop everything that holds `value` or was made from it, through any number of steps."""
@@ -119,11 +124,9 @@ class Cache:
                 dropped.append((key, self._entries.pop(key)))
                 self._dropped_bytes += size
 
-    def _tidy_up(self, worked_seconds: float) -> None:
+    def _tidy_up(self) -> None:
         """Pages hold old results in reference cycles, and allocators keep what long work freed."""
         if self._dropped_bytes > _WORTH_COLLECTING:
             self._dropped_bytes = 0
             gc.collect()
-        elif worked_seconds < _LONG_WORK_SECONDS:
-            return
         release_freed_memory()

@@ -48,6 +48,8 @@ class Analyzer:
         return languages.stems(words, self.stem) if self.stem else words
 
     def are_stop_words(self, words: list[str]) -> list[bool]:
+        if not self.stop_words:
+            return [False] * len(words)
         return [word.lower() in self.stop_words for word in words]
 
     def read(self, text: str) -> list[Word]:
