@@ -6,20 +6,24 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 _ENOUGH_SECONDS = 8
-_MOST_RUNS = 5
+_FEWEST_RUNS, _MOST_RUNS = 3, 5
+_TOO_LONG_TO_REPEAT = 20
 
 
 def seconds(work: Callable[[Any], object], prepare: Callable[[], object] = lambda: None) -> float:
     """The best of a few runs, each on a newly prepared input, so that nothing is cached."""
     runs: list[float] = []
     started = time.perf_counter()
-    while not runs or (len(runs) < _MOST_RUNS and time.perf_counter() - started < _ENOUGH_SECONDS):
+    while len(runs) < _MOST_RUNS:
         given = prepare()
         gc.collect()
         start = time.perf_counter()
         work(given)
         runs.append(time.perf_counter() - start)
         del given
+        enough = len(runs) >= _FEWEST_RUNS and time.perf_counter() - started > _ENOUGH_SECONDS
+        if enough or runs[0] > _TOO_LONG_TO_REPEAT:
+            break
     return min(runs)
 
 

@@ -10,13 +10,15 @@ import polars as pl
 import pyarrow as pa
 from scipy import sparse
 
-from .arrays import kept_offsets, look_up, offsets_of
+from .arrays import even_batches, in_threads, kept_offsets, look_up, offsets_of
 from .corpus import Corpus
 from .errors import InputError
 from .text.analyzer import Analyzer
 from .text.chunks import Numbered, cut_into_chunks, expand, number, plain_arrow
 from .text.languages import stop_list
 from .text.scripts import UNSPACED, is_japanese, space_out
+
+_COUNTED_AT_ONCE = 2_000_000
 
 
 class Scan(NamedTuple):
@@ -112,6 +114,17 @@ class Tokens(Sequences):
 
 
 def count_matrix(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
+    def count_rows(rows: slice) -> sparse.csc_array:
+        edges = offsets[rows.start : rows.stop + 1]
+        return _count(ids[edges[0] : edges[-1]], edges - edges[0], width)
+
+    # Each batch lists every column, so wide tables take fewer batches.
+    size = max(_COUNTED_AT_ONCE, 4 * width)
+    parts = in_threads(count_rows, even_batches(offsets, size, size))
+    return sparse.vstack(parts, format="csc") if len(parts) > 1 else parts[0]
+
+
+def _count(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
     # No count exceeds its row's length, and narrow ones are quicker to move.
     ones = np.ones(len(ids), dtype=np.min_scalar_type(np.diff(offsets).max(initial=1)))
     # Turning rows into columns is a counting sort, which leaves repeats side by side.

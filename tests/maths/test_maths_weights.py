@@ -11,6 +11,7 @@ from maths_support import (  # noqa: F401
     corpora,
     last_value,
     no_downloads,
+    random_texts,
     tokens_of,
 )
 from pytest import approx
@@ -134,3 +135,11 @@ def test_numbers_in_formulas():
 def test_largest_is_a_stable_sort(scores, k):
     expected = sorted(range(len(scores)), key=lambda at: -scores[at])[: max(k, 0)]
     assert largest(np.array(scores), k).tolist() == expected
+
+
+def test_counting_in_batches_agrees_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr("core.tokens._COUNTED_AT_ONCE", 1)
+    texts = ["", *random_texts(200), ""]
+    matrix = core.weigh(tokens_of(texts), idf=None).matrix
+    assert matrix.has_canonical_format
+    assert (matrix != CountVectorizer().fit_transform(texts)).nnz == 0
