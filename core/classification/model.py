@@ -68,7 +68,8 @@ def _scorers(
             yield blank
             continue
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            regression.set_params(C=strength).fit(values, is_member)
+            # Weighting every document by C is setting C, a name that scikit-learn 1.10 retires.
+            regression.fit(values, is_member, sample_weight=strength)
         yield blank._replace(
             weights=regression.coef_[0].copy(), bias=float(regression.intercept_[0])
         )

@@ -62,7 +62,9 @@ def test_the_default_model_is_scikit_learns():
     texts, labels = reviews()
     report = core.classify(tokens_of(texts), labels)
     values = TfidfTransformer().fit_transform(CountVectorizer().fit_transform(texts).log1p())
-    theirs = LogisticRegression(C=report.model.strength, tol=1e-8).fit(values, labels)
+    c = report.model.strength
+    penalty = {"alpha": 1 / c} if hasattr(LogisticRegression(), "alpha") else {"C": c}
+    theirs = LogisticRegression(**penalty, tol=1e-8).fit(values, labels)
     ours = [report.explain(row).probability for row in range(5)]
     assert ours == approx(theirs.predict_proba(values[:5])[:, 1], abs=5e-3)
 

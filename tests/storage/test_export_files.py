@@ -119,7 +119,10 @@ def test_dense_exports_respect_the_memory_limit(export, monkeypatch):
 def test_the_sparse_matrix_comes_with_one_label_a_line():
     values = [[0, 1 / 3], [1 / 3, 2]]
     files = unzipped(sparse_zip(sparse.csc_array(values), ["a\nb", ""], np.array(["猫", '"c'])))
-    assert scipy_io.mmread(io.StringIO(files["matrix.mtx"])).toarray().tolist() == values
+    assert (
+        scipy_io.mmread(io.StringIO(files["matrix.mtx"]), spmatrix=False).toarray().tolist()
+        == values
+    )
     assert (files["rows.txt"], files["columns.txt"]) == ("a b\n\n", '猫\n"c\n')
 
 
