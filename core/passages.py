@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import offsets_of, rows_of
+from .arrays import look_up, offsets_of, rows_of
 from .text.chunks import chunk_starts
 from .tokens import Tokens
 
@@ -33,7 +33,9 @@ class Original:
         self._starts = chunk_starts(self._data)
         self._chunks = self._scan.chunks.row(document)
         edges = self._scan.chunk_words.offsets
-        self._first_word = offsets_of(edges[1:].take(self._chunks) - edges.take(self._chunks))
+        self._first_word = offsets_of(
+            look_up(edges[1:], self._chunks) - look_up(edges, self._chunks)
+        )
         self.length = int(self._first_word[-1])
 
     def _spans(self, first: int, last: int) -> list[tuple[int, int]]:
@@ -101,15 +103,19 @@ class Snippet(NamedTuple):
 def snippet(tokens: Tokens, document: int, terms: Collection[int], words: int = 45) -> Snippet:
     """The stretch that holds the most of the terms, with each match marked."""
     in_text = tokens.terms_in_text(document)
-    matches = np.flatnonzero(np.isin(in_text, np.fromiter(terms, np.int32), kind="table"))
+    # The extra last entry is for stop words, whose id is -1.
+    wanted = np.zeros(len(tokens.vocabulary) + 1, dtype=bool)
+    wanted[list(terms)] = True
+    matches = np.flatnonzero(look_up(wanted, in_text))
     lead, first = words // 5, 0
     if len(matches) and len(in_text) > words:
         ends = matches + words - lead
         # A different term counts for more than the same one again.
-        worth = np.zeros(len(matches))
+        worth, matched = np.zeros(len(matches)), in_text[matches]
+        past = np.searchsorted(matches, ends)
         for term in terms:
-            own = matches[in_text[matches] == term]
-            worth += np.sqrt(np.searchsorted(own, ends) - np.searchsorted(own, matches))
+            so_far = offsets_of(matched == term)
+            worth += np.sqrt(so_far[past] - so_far[:-1])
         first = int(np.clip(matches[worth.argmax()] - lead, 0, len(in_text) - words))
     pieces = Original(tokens, document).pieces(first, first + words)
     before, after = first > 0, first + words < len(in_text)

@@ -103,7 +103,7 @@ class Tokens(Sequences):
 
     def terms_in_text(self, document: int) -> np.ndarray:
         """A term id for each of the document's written words; -1 for a stop word."""
-        return self.term_of_written.take(self.scan.written.row(document))
+        return look_up(self.term_of_written, self.scan.written.row(document))
 
     def require_terms(self) -> "Tokens":
         if not len(self.scan.written.ids):
