@@ -4,9 +4,13 @@ IS_SUPPORTED = import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 1
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check
 
+# Lets `import lexiscope` find this checkout from any folder.
+FINDABLE = import pathlib, site; pathlib.Path(site.getsitepackages()[0], "lexiscope.pth").write_text(str(pathlib.Path.cwd()))
+
 .PHONY: run test bench lint
 
 run: .venv/requirements.stamp
+	@$(BIN)/python -c '$(FINDABLE)'
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/requirements-dev.stamp

@@ -5,9 +5,9 @@ import math
 import streamlit as st
 from streamlit import config
 
-from core.settings import settings
-from pages.common import frame, sidebar
-from pages.common.site import ASSETS, PAGES
+from lexiscope.core.runtime.settings import settings
+from lexiscope.pages.common import frame, sidebar
+from lexiscope.pages.common.site import ASSETS, PAGES
 
 # The server has a limit of its own, which no widget can raise.
 config.set_option("server.maxUploadSize", max(1, math.ceil(settings().max_upload_mb)))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from playwright.sync_api import WebSocket
 
-import core
-from core import sharing
-from core.settings import settings
+import lexiscope
+from lexiscope.core.runtime.settings import settings
+from lexiscope.core.storage import references
+from tests.support.browser import Visitor, chromium, serve
 
 from .corpora import texts_of
-from .driver import Visitor, chromium, serve
 from .timing import duration, table
 
 WORDS = ["water", "market", "night", "police", "family"]
@@ -128,7 +128,9 @@ def _timed(visitor: Visitor, action: Action, corpus: str, received: list[int]) -
 
 
 def measure(shape: str = "documents") -> None:
-    medium = sharing.save_corpus(core.Corpus.from_texts(texts_of("medium", shape))).reference
+    medium = references.save_corpus(
+        lexiscope.Corpus.from_texts(texts_of("medium", shape))
+    ).reference
     received: list[int] = []
 
     def listen(socket: WebSocket) -> None:

@@ -4,8 +4,8 @@ import re
 
 import polars as pl
 
-import core
-from core import nltk_data
+import lexiscope
+from lexiscope.core.models import nltk_data
 
 SIZES = ("small", "medium", "large")
 SHAPES = ("documents", "books")
@@ -34,9 +34,11 @@ def _large() -> list[str]:
 
 
 def texts_of(size: str, shape: str = "documents") -> list[str]:
-    texts = {"small": lambda: core.load_sample("news").texts, "medium": _medium, "large": _large}[
-        size
-    ]()
+    texts = {
+        "small": lambda: lexiscope.load_sample("news").texts,
+        "medium": _medium,
+        "large": _large,
+    }[size]()
     if shape == "documents":
         return texts
     each = -(-len(texts) // _BOOKS[size])

@@ -9,13 +9,13 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser
 
-import core
-from core import sharing
-from core.settings import settings
+import lexiscope
+from lexiscope.core.runtime.settings import settings
+from lexiscope.core.storage import references
+from tests.support.browser import Server, Visitor, chromium, serve
 
 from .browser import ACTIONS
 from .corpora import texts_of
-from .driver import Server, Visitor, chromium, serve
 from .timing import duration, table
 
 VISITORS = 20
@@ -40,7 +40,7 @@ def memory(server: Server, peak: bool = False) -> str:
 
 def _every_page(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple[str, str]]:
     halves = {"label": [row < len(texts) / 2 for row in range(len(texts))]}
-    corpus = sharing.save_corpus(core.Corpus.from_texts(texts, metadata=halves)).reference
+    corpus = references.save_corpus(lexiscope.Corpus.from_texts(texts, metadata=halves)).reference
     visitor = Visitor(browser, server)
     pages = ["/?", "/terms?", "/search?", "/words?", "/embeddings?", "/perplexity?", "/classify?"]
     for name, links in (
@@ -81,7 +81,7 @@ def _crowd(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple
 def _many_corpora(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple[str, str]]:
     visitor, readings = Visitor(browser, server).open(), []
     for number in range(1, CORPORA + 1):
-        corpus = sharing.save_corpus(core.Corpus.from_texts(texts[number::20])).reference
+        corpus = references.save_corpus(lexiscope.Corpus.from_texts(texts[number::20])).reference
         with visitor.rerun():
             visitor.follow(f"/terms?corpus={corpus}")
         if number % 50 == 0:

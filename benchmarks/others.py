@@ -11,11 +11,11 @@ from typing import Any
 import polars as pl
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-import core
-from core import exports, sharing
-from core.embeddings.pooling import default_vectors
-from core.reading import read_files
-from tests.reading import reading_samples as made
+import lexiscope
+from lexiscope.core.embeddings.pooling import default_vectors
+from lexiscope.core.reading.batch import read_files
+from lexiscope.core.storage import exports, references
+from tests.support import documents as made
 
 from .corpora import texts_of
 from .timing import duration, seconds, table
@@ -69,37 +69,42 @@ def _files(texts: list[str]) -> dict[str, bytes]:
 def _read(ending: str, data: bytes) -> None:
     reading = read_files([(f"texts.{ending}", data)])
     if reading.corpus is None:
-        raise core.InputError(reading.problem)
+        raise lexiscope.InputError(reading.problem)
 
 
 def measure(size: str, shape: str) -> None:
     texts = texts_of(size, shape)
-    corpus, vectors = core.Corpus.from_texts(texts), default_vectors()
-    tokens = core.tokenize(corpus)
-    weights, points = core.weigh(tokens, norm="l2"), core.embed(tokens, vectors, "tfidf")
+    corpus, vectors = lexiscope.Corpus.from_texts(texts), default_vectors()
+    tokens = lexiscope.tokenize(corpus)
+    weights, points = lexiscope.weigh(tokens, norm="l2"), lexiscope.embed(tokens, vectors, "tfidf")
     frame = pl.DataFrame({"Document": corpus.title, "Text": corpus.text})
     halves = [row < len(texts) / 2 for row in range(len(texts))]
     works: dict[str, Callable[[Any], object]] = {
-        "Split into sentences": lambda _: core.split(corpus, "sentences"),
-        "Split into paragraphs": lambda _: core.split(corpus, "paragraphs"),
-        "NLTK's tokeniser": lambda _: core.tokenize(
-            core.Corpus.from_texts(texts), tokenizer="nltk"
+        "Split into sentences": lambda _: lexiscope.split(corpus, "sentences"),
+        "Split into paragraphs": lambda _: lexiscope.split(corpus, "paragraphs"),
+        "NLTK's tokeniser": lambda _: lexiscope.tokenize(
+            lexiscope.Corpus.from_texts(texts), tokenizer="nltk"
         ),
-        "TF-IDF of words and pairs": lambda _: core.weigh(tokens, ngrams=(1, 2)),
-        "Concordance of “the”, sorted": lambda _: core.concordance(tokens, "the", "right").lines(
-            0, 20
+        "TF-IDF of words and pairs": lambda _: lexiscope.weigh(tokens, ngrams=(1, 2)),
+        "Concordance of “the”, sorted": lambda _: lexiscope.concordance(
+            tokens, "the", "right"
+        ).lines(0, 20),
+        "Collocations": lambda _: lexiscope.collocations(tokens).top(),
+        "Key words": lambda _: lexiscope.key_words(tokens, 0),
+        "LSA index": lambda _: lexiscope.Searcher(tokens, "lsa"),
+        "Near-duplicates": lambda _: lexiscope.similar_pairs(weights),
+        "Map by PCA, with clusters": lambda _: (
+            lexiscope.project(points),
+            lexiscope.cluster(tokens, points),
         ),
-        "Collocations": lambda _: core.collocations(tokens).top(),
-        "Key words": lambda _: core.key_words(tokens, 0),
-        "LSA index": lambda _: core.Searcher(tokens, "lsa"),
-        "Near-duplicates": lambda _: core.similar_pairs(weights),
-        "Map by PCA, with clusters": lambda _: (core.project(points), core.cluster(tokens, points)),
-        "Map by t-SNE": lambda _: core.project(points, "tsne"),
-        "Topics by NMF": lambda _: core.find_topics(tokens),
-        "Topics by LDA": lambda _: core.find_topics(tokens, "lda"),
-        "Train word2vec": lambda _: core.train_vectors(tokens),
-        "Classify, five folds": lambda _: core.classify(tokens, halves),
-        "Save and open again": lambda _: core.open_corpus(sharing.save_corpus(corpus).reference),
+        "Map by t-SNE": lambda _: lexiscope.project(points, "tsne"),
+        "Topics by NMF": lambda _: lexiscope.find_topics(tokens),
+        "Topics by LDA": lambda _: lexiscope.find_topics(tokens, "lda"),
+        "Train word2vec": lambda _: lexiscope.train_vectors(tokens),
+        "Classify, five folds": lambda _: lexiscope.classify(tokens, halves),
+        "Save and open again": lambda _: lexiscope.open_corpus(
+            references.save_corpus(corpus).reference
+        ),
         "Export documents as CSV": lambda _: exports.to_csv(frame),
         "Export documents as Excel": lambda _: exports.to_excel(frame),
         "Export the sparse matrix": lambda _: exports.sparse_zip(
@@ -117,7 +122,7 @@ def measure(size: str, shape: str) -> None:
     def row(name: str) -> tuple[str, str, str]:
         try:
             took = seconds(works[name])
-        except core.InputError as refusal:
+        except lexiscope.InputError as refusal:
             return name, "refused", str(refusal)
         return name, duration(took), f"{took / yardstick:.2f}"
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-import core
-from core.embeddings.pooling import default_vectors
-from core.tokens import Sequences, Tokens
+import lexiscope
+from lexiscope.core.embeddings.pooling import default_vectors
+from lexiscope.core.text.tokens import Sequences, Tokens
 
 from .corpora import texts_of
 from .timing import duration, seconds, table
@@ -27,35 +27,37 @@ def _first_words(text: Sequences) -> tuple[Sequences, Sequences]:
 
 def _ours(texts: list[str]) -> dict[str, float]:
     def tokens(_: object = None) -> Tokens:
-        return core.tokenize(core.Corpus.from_texts(texts))
+        return lexiscope.tokenize(lexiscope.Corpus.from_texts(texts))
 
     def tfidf(made: Tokens) -> Tokens:
-        core.weigh(made, idf="smooth", norm="l2")
+        lexiscope.weigh(made, idf="smooth", norm="l2")
         return made
 
     def warm() -> Tokens:
         return tfidf(tokens())
 
     def curve(parts: tuple[Sequences, Sequences], **options: Any) -> tuple[Sequences, Sequences]:
-        core.perplexity_curve(*parts, **options)
+        lexiscope.perplexity_curve(*parts, **options)
         return parts
 
     vectors = default_vectors()
     times = {
         "Text to TF-IDF": seconds(lambda _: warm()),
         "Change tf and idf": seconds(
-            lambda t: core.weigh(t, tf="sublinear", idf=None, norm="l2"), warm
+            lambda t: lexiscope.weigh(t, tf="sublinear", idf=None, norm="l2"), warm
         ),
         "Change stop words": seconds(
-            lambda t: tfidf(core.tokenize(t.corpus, stop_words="english")), warm
+            lambda t: tfidf(lexiscope.tokenize(t.corpus, stop_words="english")), warm
         ),
-        "Change stemming": seconds(lambda t: tfidf(core.tokenize(t.corpus, stem="english")), warm),
-        "Text to BM25 index": seconds(lambda _: core.Searcher(tokens(), "bm25")),
+        "Change stemming": seconds(
+            lambda t: tfidf(lexiscope.tokenize(t.corpus, stem="english")), warm
+        ),
+        "Text to BM25 index": seconds(lambda _: lexiscope.Searcher(tokens(), "bm25")),
     }
     for name, method in (("One query, TF-IDF", "tfidf"), ("One query, BM25", "bm25")):
-        times[name] = _query_seconds(core.Searcher(tokens(), method))
-    times["Tokens to embeddings"] = seconds(lambda t: core.embed(t, vectors, "mean"), tokens)
-    text = core.sentences(tokens())
+        times[name] = _query_seconds(lexiscope.Searcher(tokens(), method))
+    times["Tokens to embeddings"] = seconds(lambda t: lexiscope.embed(t, vectors, "mean"), tokens)
+    text = lexiscope.sentences(tokens())
     times["Additive perplexity"] = seconds(curve, lambda: _first_words(text))
     times["Kneser-Ney perplexity"] = seconds(
         lambda parts: curve(parts, smoothing="kneser-ney"), text.hold_out
@@ -68,7 +70,7 @@ def _ours(texts: list[str]) -> dict[str, float]:
     return times
 
 
-def _query_seconds(searcher: core.Searcher) -> float:
+def _query_seconds(searcher: lexiscope.Searcher) -> float:
     return seconds(lambda _: [searcher.search(query) for query in QUERIES]) / len(QUERIES)
 
 
@@ -131,7 +133,7 @@ def _peers(texts: list[str]) -> Iterator[tuple[str, str, float]]:
     )
     yield "One query, BM25", "bm25s", retrieved / len(QUERIES)
 
-    tokens, vectors = core.tokenize(core.Corpus.from_texts(texts)), default_vectors()
+    tokens, vectors = lexiscope.tokenize(lexiscope.Corpus.from_texts(texts)), default_vectors()
     # It would take many minutes on the large corpus, and its time is a sum over the documents.
     every = 10 if len(tokens.ids) > 10_000_000 else 1
     documents = [words for row in range(0, len(tokens), every) if (words := tokens.words(row))]
@@ -146,7 +148,7 @@ def _peers(texts: list[str]) -> Iterator[tuple[str, str, float]]:
     )
     sides = [
         [side.words(row) for row in range(len(side))]
-        for side in _first_words(core.sentences(tokens))
+        for side in _first_words(lexiscope.sentences(tokens))
     ]
     yield "Additive perplexity", "`nltk.lm`", seconds(lambda _: _nltk_curve(*sides))
     yield "Kneser-Ney perplexity", "`TfidfVectorizer`", usual

@@ -4,19 +4,19 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError
-from core.arrays import largest
-from core.classification import word_lists
-from core.classification.features import FEATURES, removed_negations
-from core.classification.labels import Labels, label_columns, thresholds
-from core.classification.report import Report, accuracy_and_f1
-from core.passages import Piece
-from pages.common import charts, controls, markup, tables, url, vectors
-from pages.common.markup import BLUE, COLOURS, ORANGE, tag
-from pages.common.steps import cached, note, quick, step
-from pages.common.visit import Halt, loaded_texts
-from pages.parts import loader
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.classification import word_lists
+from lexiscope.core.classification.features import FEATURES, removed_negations
+from lexiscope.core.classification.labels import Labels, label_columns, thresholds
+from lexiscope.core.classification.report import Report, accuracy_and_f1
+from lexiscope.core.runtime.arrays import largest
+from lexiscope.core.text.passages import Piece
+from lexiscope.pages.common import charts, controls, markup, tables, url, vectors
+from lexiscope.pages.common.markup import BLUE, COLOURS, ORANGE, tag
+from lexiscope.pages.common.steps import cached, note, quick, step
+from lexiscope.pages.common.visit import Halt, loaded_texts
+from lexiscope.pages.parts import loader
 
 ROWS_A_PAGE = 15
 # About how many tokens are learned from in a second, with two classes and five folds.
@@ -75,7 +75,7 @@ def count_view() -> None:
         offer_labelled_texts()
     with controls.row():
         lists, labelled = chosen_lists(), chosen_labels()
-    counted = step("counted", core.count_words, tokens, *lists)
+    counted = step("counted", lexiscope.count_words, tokens, *lists)
     scores = note("result", "counted.scores", counted.scores)
     shown = {
         "Positive": f"{(scores > 0).sum():,}",
@@ -85,7 +85,7 @@ def count_view() -> None:
     remark = "A document's score is its positive words minus its negative words."
     if labelled:
         with markup.problems():
-            labels: Labels = step("labels", core.make_labels, *labelled)
+            labels: Labels = step("labels", lexiscope.make_labels, *labelled)
             if (guesses := counted.guesses(labels)) is None:
                 remark += " Its accuracy needs labels with two classes."
             else:
@@ -138,7 +138,7 @@ def learned() -> tuple[Report, tuple[list[str], list[str]]]:
     if features == "embeddings":
         options["vectors"] = vectors.chosen(tokens).words
     values, threshold = labelled
-    classes = len(cached(core.make_labels, values, threshold).classes)
+    classes = len(cached(lexiscope.make_labels, values, threshold).classes)
     work = (
         (
             len(tokens.ids) * FEATURES[features].longest
@@ -150,7 +150,7 @@ def learned() -> tuple[Report, tuple[list[str], list[str]]]:
     seconds = work / SPEED * (1 if classes == 2 else classes)
     report = step(
         "report",
-        core.classify,
+        lexiscope.classify,
         tokens,
         values,
         features=features,
@@ -172,7 +172,7 @@ def learn_view() -> None:
     classes = report.labels.classes
     guesses = quick(
         "guesses",
-        step("counted", core.count_words, tokens, *lists).guesses,
+        step("counted", lexiscope.count_words, tokens, *lists).guesses,
         note("labels", "report.labels", report.labels),
     )
     scores = quick("result", report.against_baselines, guesses)

@@ -4,16 +4,17 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-import core
-from core import InputError, exports
-from core.arrays import largest
-from core.embeddings.pooling import POOLINGS
-from core.embeddings.topics import MOST_FITTED, TOPIC_MODELS
-from core.words.frequencies import typical_words
-from pages.common import charts, controls, markup, tables, url, vectors
-from pages.common.steps import cached, note, quick, step
-from pages.common.visit import loaded_texts
-from pages.parts import document_map
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.embeddings.pooling import POOLINGS
+from lexiscope.core.runtime.arrays import largest
+from lexiscope.core.storage import exports
+from lexiscope.core.topics.factors import MOST_FITTED, TOPIC_MODELS
+from lexiscope.core.words.frequencies import typical_words
+from lexiscope.pages.common import charts, controls, markup, tables, url, vectors
+from lexiscope.pages.common.steps import cached, note, quick, step
+from lexiscope.pages.common.visit import loaded_texts
+from lexiscope.pages.parts import document_map
 
 ROWS_A_PAGE = 10
 MOST_MAPPED_WORDS = 60
@@ -44,10 +45,10 @@ def document_vectors() -> document_map.Space:
         points = note("points", "trained.documents", chosen.documents)
     else:
         points = step(
-            "points", core.embed, tokens, chosen.words, pooling, doing="Adding up vectors"
+            "points", lexiscope.embed, tokens, chosen.words, pooling, doing="Adding up vectors"
         )
-    covered = cached(core.coverage, tokens, chosen.words)
-    neighbours = step("neighbours", core.Neighbours, points)
+    covered = cached(lexiscope.coverage, tokens, chosen.words)
+    neighbours = step("neighbours", lexiscope.Neighbours, points)
     if not neighbours.has_vector.any():
         raise InputError(
             "None of these words has a vector: choose vectors in their language, or train some."
@@ -88,7 +89,9 @@ def neighbours_view() -> None:
             markup.problem("This document or all the others have no vector: choose another.")
     with right:
         st.subheader("By TF-IDF: the same words", anchor=False)
-        near = quick("by_words", step("searcher", core.Searcher, tokens, "tfidf").similar, document)
+        near = quick(
+            "by_words", step("searcher", lexiscope.Searcher, tokens, "tfidf").similar, document
+        )
         if near.total:
             tables.ranked(texts, near.documents, "neighbours-by-tfidf", Cosine=near.scores)
         else:
@@ -106,7 +109,7 @@ def words_view() -> None:
         st.subheader("Nearest words", anchor=False)
         word = controls.text("Word", "word", usual[0]).split()
         tables.show(
-            step("result", core.nearest_words, word_vectors, word),
+            step("result", lexiscope.nearest_words, word_vectors, word),
             "nearest-words",
             tables.term("Word"),
         )
@@ -122,7 +125,7 @@ def words_view() -> None:
                 )
             )
         tables.show(
-            step("analogy", core.nearest_words, word_vectors, start + plus, minus),
+            step("analogy", lexiscope.nearest_words, word_vectors, start + plus, minus),
             "analogy",
             tables.term("Word"),
         )
@@ -133,7 +136,9 @@ def words_view() -> None:
             :MOST_MAPPED_WORDS
         ]
         places = step(
-            "word_map", core.project, step("word_points", core.word_points, word_vectors, words)
+            "word_map",
+            lexiscope.project,
+            step("word_points", lexiscope.word_points, word_vectors, words),
         )
         words = [words[row] for row in places.rows]
         x, y = places.coordinates.T
@@ -152,7 +157,7 @@ def words_view() -> None:
         )
     with right:
         st.subheader("Words with no vector", anchor=False)
-        missing = step("covered", core.coverage, tokens, word_vectors).missing
+        missing = step("covered", lexiscope.coverage, tokens, word_vectors).missing
         if len(missing):
             tables.show(
                 missing.head(12), "missing-words", tables.term("Word"), whole=lambda: missing
@@ -193,7 +198,7 @@ def topics_view() -> None:
     )
     topics = step(
         "topics",
-        core.find_topics,
+        lexiscope.find_topics,
         tokens,
         method,
         k,

@@ -7,18 +7,24 @@ import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError, sharing
-from core.language_models.experiments import HOLD_OUT_UNITS, Sentences, best_row, models_by_name
-from core.language_models.perplexity import Evaluation
-from core.language_models.smoothing import check_alpha
-from core.reading import read_files
-from core.tokens import Sequences
-from pages.common import charts, controls, markup, tables, uploads, url
-from pages.common.markup import COLOURS
-from pages.common.steps import quick, step
-from pages.common.visit import Halt, loaded_texts
-from pages.parts import predictions
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.language_models.experiments import (
+    HOLD_OUT_UNITS,
+    Sentences,
+    best_row,
+    models_by_name,
+)
+from lexiscope.core.language_models.perplexity import Evaluation
+from lexiscope.core.language_models.smoothing import check_alpha
+from lexiscope.core.reading.batch import read_files
+from lexiscope.core.storage import references
+from lexiscope.core.text.tokens import Sequences
+from lexiscope.pages.common import charts, controls, markup, tables, uploads, url
+from lexiscope.pages.common.markup import COLOURS
+from lexiscope.pages.common.steps import quick, step
+from lexiscope.pages.common.visit import Halt, loaded_texts
+from lexiscope.pages.parts import predictions
 
 ALPHAS = (0, 0.0001, 0.001, 0.01, 0.1, 0.5, 1)
 HELD_OUT = HOLD_OUT_UNITS | {"text": "A second text", "nothing": "Nothing"}
@@ -28,7 +34,7 @@ MOST_BARS = 30
 
 texts = loaded_texts()
 tokens = texts.tokens
-text: Sentences = step("text", core.sentences, tokens, doing="Finding the sentences")
+text: Sentences = step("text", lexiscope.sentences, tokens, doing="Finding the sentences")
 
 
 class Plan(NamedTuple):
@@ -80,7 +86,7 @@ def second_text() -> Sequences:
             )
             if reading.corpus is None:
                 raise InputError(reading.problem)
-            saved = sharing.save_corpus(reading.corpus, "Second text", room=url.room() // 2)
+            saved = references.save_corpus(reading.corpus, "Second text", room=url.room() // 2)
             url.update({"second": uploads.remember(saved)})
     if not (reference := url.get("second")):
         raise Halt
@@ -88,7 +94,9 @@ def second_text() -> Sequences:
         uploads.where_kept(
             reference, "The second text's documents", lambda: url.update({"second": None})
         )
-    return step("held_out", core.sentences, tokens, step("second", core.open_corpus, reference))
+    return step(
+        "held_out", lexiscope.sentences, tokens, step("second", lexiscope.open_corpus, reference)
+    )
 
 
 def two_parts(plan: Plan) -> tuple[Sequences, Sequences]:
@@ -100,7 +108,7 @@ def two_parts(plan: Plan) -> tuple[Sequences, Sequences]:
 def evaluated(plan: Plan, train: Sequences, held_out: Sequences) -> tuple[Evaluation, str]:
     evaluation = step(
         "evaluation",
-        core.evaluate,
+        lexiscope.evaluate,
         train,
         held_out,
         plan.max_n,
@@ -193,7 +201,7 @@ def curve_view() -> None:
         (alphas, kneser_ney), chosen = models(), plan(HELD_OUT)
     parts = two_parts(chosen)
     evaluation, facts = evaluated(chosen, *parts)
-    table, best = quick("result", core.curves, evaluation, alphas, kneser_ney), None
+    table, best = quick("result", lexiscope.curves, evaluation, alphas, kneser_ney), None
     if chosen.by == "nothing":
         table = table.drop("Held-out", "Unseen n-grams")
     else:
@@ -217,7 +225,9 @@ def curve_view() -> None:
     tables.show(table, "perplexity")
     if best and texts.colour and chosen.by in HOLD_OUT_UNITS:
         model = (best["n"], *models_by_name(alphas, kneser_ney)[best["Model"]], chosen.min_count)
-        groups_chart(step("groups", core.perplexity_by_group, *parts, tokens, texts.colour, *model))
+        groups_chart(
+            step("groups", lexiscope.perplexity_by_group, *parts, tokens, texts.colour, *model)
+        )
 
 
 def groups_chart(table: pl.DataFrame) -> None:
@@ -239,7 +249,7 @@ def groups_chart(table: pl.DataFrame) -> None:
 def grid_view() -> None:
     chosen = plan(HOLD_OUT_UNITS | {"text": HELD_OUT["text"]})
     evaluation, facts = evaluated(chosen, *two_parts(chosen))
-    table = quick("result", core.curves, evaluation, ALPHAS, False)
+    table = quick("result", lexiscope.curves, evaluation, ALPHAS, False)
     recommend(table)
     values = table["Held-out"].to_numpy().reshape(len(ALPHAS), -1)
     charts.heatmap(
@@ -265,14 +275,14 @@ def folds_view() -> None:
     }
     folds = step(
         "folds",
-        core.cross_validate,
+        lexiscope.cross_validate,
         text,
         k,
         **options,
         doing="Cross-validating",
         seconds=k * chosen.seconds,
     )
-    table = quick("result", core.fold_means, folds, ALPHAS[1:])
+    table = quick("result", lexiscope.fold_means, folds, ALPHAS[1:])
     best, additive = recommend(table), best_row(table.filter(pl.col("Model") != "Kneser-Ney"))
     if additive and additive != best:
         st.markdown(
@@ -289,13 +299,13 @@ def learning_view() -> None:
     options = {"max_n": chosen.max_n, "seed": chosen.seed, "min_count": chosen.min_count}
     steps = step(
         "steps",
-        core.learning_steps,
+        lexiscope.learning_steps,
         *two_parts(chosen),
         **options,
         doing="Training on more and more text",
         seconds=3 * chosen.seconds,
     )
-    table = quick("result", core.learning_curve, steps, smoothing, alpha)
+    table = quick("result", lexiscope.learning_curve, steps, smoothing, alpha)
     best = table.filter("Best")
     if best.is_empty():
         raise InputError("With α = 0 every perplexity here is infinite: choose an α above 0.")

@@ -6,17 +6,17 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError, Searcher
-from core.search import query as queries
-from core.search.keywords import CosineIndex
-from core.search.searcher import METHODS, Hits
-from core.weights import IDF, TF
-from core.words.frequencies import typical_words
-from pages.common import charts, controls, markup, tables, url, vectors
-from pages.common.steps import cached, note, quick, step
-from pages.common.visit import loaded_texts
-from pages.parts import hits
+import lexiscope
+from lexiscope import InputError, Searcher
+from lexiscope.core.search.keywords import CosineIndex
+from lexiscope.core.search.searcher import METHODS, Hits
+from lexiscope.core.terms.weights import IDF, TF
+from lexiscope.core.text import query as queries
+from lexiscope.core.words.frequencies import typical_words
+from lexiscope.pages.common import charts, controls, markup, tables, url, vectors
+from lexiscope.pages.common.steps import cached, note, quick, step
+from lexiscope.pages.common.visit import loaded_texts
+from lexiscope.pages.parts import hits
 
 HITS_A_PAGE = 10
 HEATMAP_SIDE = 20
@@ -186,7 +186,7 @@ def heatmap() -> None:
     with controls.row():
         index = cosine_index()
         rows = controls.pages(len(corpus), HEATMAP_SIDE)
-    cosines = quick("result", core.cosines_between, index.table, rows)
+    cosines = quick("result", lexiscope.cosines_between, index.table, rows)
     titles = corpus.title[rows.start : rows.stop]
     charts.heatmap(
         "cosines",
@@ -215,7 +215,7 @@ def near_duplicates() -> None:
         index = cosine_index()
     pairs = step(
         "result",
-        core.similar_pairs,
+        lexiscope.similar_pairs,
         index.table,
         doing="Finding similar pairs",
         seconds=len(tokens.ids) / 3_000_000,

@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-import core
-from core import exports, term_views
-from core.weights import IDF, NORMS, TF, Table
-from pages.common import charts, controls, markup, tables, url
-from pages.common.markup import tag
-from pages.common.steps import cached, quick, step
-from pages.common.visit import enter, loaded_texts
+import lexiscope
+from lexiscope.core.storage import exports
+from lexiscope.core.terms import views as term_views
+from lexiscope.core.terms.weights import IDF, NORMS, TF, Table
+from lexiscope.pages.common import charts, controls, markup, tables, url
+from lexiscope.pages.common.markup import tag
+from lexiscope.pages.common.steps import cached, quick, step
+from lexiscope.pages.common.visit import enter, loaded_texts
 
 USUAL = dict.fromkeys(
     ["tf", "idf", "norm", "shortest", "longest", "min_df", "max_df", "term", "term_page"]
@@ -77,8 +78,8 @@ def weighted_table() -> Table:
         "min_df": min_df,
         "max_df": max_df,
     }
-    counts = step("counts", core.count_terms, tokens, **limits, doing="Counting terms")
-    table = step("table", core.weigh_counts, counts, tf=tf, idf=idf, norm=norm)
+    counts = step("counts", lexiscope.count_terms, tokens, **limits, doing="Counting terms")
+    table = step("table", lexiscope.weigh_counts, counts, tf=tf, idf=idf, norm=norm)
     enter().equivalent = cached(term_views.scikit_learn_call, tokens, table.weighting, **limits)
     if len(corpus) == 1 and idf == "plain":
         markup.problem(
@@ -109,7 +110,7 @@ def shown_window() -> Window:
             part = controls.pages(len(columns), width, "term_page", label="Terms")
         chosen = term_views.first_terms(table, columns, order, rows, part.stop)[part.start :]
         terms = table.counts.vocabulary.gather(chosen).to_list()
-    return Window(rows, terms, quick("result", core.window, table, rows, terms))
+    return Window(rows, terms, quick("result", lexiscope.window, table, rows, terms))
 
 
 def term_filter(usual_order: str) -> tuple[np.ndarray, str]:
@@ -177,7 +178,7 @@ def table_view() -> None:
     tables.downloads(
         "weights",
         lambda: tables.labelled(
-            core.window(table, rows, terms), corpus.title[rows.start : rows.stop], terms
+            lexiscope.window(table, rows, terms), corpus.title[rows.start : rows.stop], terms
         ),
         (len(rows), len(terms) + 1),
         "" if is_small else "CSV and Excel hold the cells shown.",
@@ -207,7 +208,7 @@ def heatmap_view() -> None:
 
 def top_terms_view() -> None:
     rows = controls.pages(len(corpus), WINDOW[0] if len(corpus) > WHOLE_UP_TO[0] else len(corpus))
-    top = quick("result", core.top_terms, table, rows, 8)
+    top = quick("result", lexiscope.top_terms, table, rows, 8)
 
     def chips(row: tables.Row) -> markup.Html:
         own = top.filter(pl.col("document") == row["Number"] - 1).select("term", "weight").rows()
@@ -216,7 +217,7 @@ def top_terms_view() -> None:
         )
 
     def every_document() -> pl.DataFrame:
-        found = core.top_terms(table, range(len(corpus)), 8)
+        found = lexiscope.top_terms(table, range(len(corpus)), 8)
         return tables.documents(
             texts, found["document"].to_numpy(), Term=found["term"], Weight=found["weight"]
         )
@@ -237,10 +238,12 @@ def vocabulary_view() -> None:
         )
 
     tables.show(
-        quick("result", core.vocabulary_table, table, terms(part.stop)[part.start :].to_list()),
+        quick(
+            "result", lexiscope.vocabulary_table, table, terms(part.stop)[part.start :].to_list()
+        ),
         "vocabulary",
         tables.term("Term"),
-        whole=lambda: core.vocabulary_table(table, terms(len(columns)).to_list()),
+        whole=lambda: lexiscope.vocabulary_table(table, terms(len(columns)).to_list()),
         whole_height=len(columns),
     )
 

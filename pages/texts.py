@@ -5,14 +5,14 @@ import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
-import core
-from core.passages import Original, Piece
-from core.words.frequencies import length_histogram
-from pages.common import charts, controls, markup, tables, url
-from pages.common.markup import tag
-from pages.common.steps import cached, note, step
-from pages.common.visit import Texts, enter, loaded_texts
-from pages.parts import loader
+import lexiscope
+from lexiscope.core.text.passages import Original, Piece
+from lexiscope.core.words.frequencies import length_histogram
+from lexiscope.pages.common import charts, controls, markup, tables, url
+from lexiscope.pages.common.markup import tag
+from lexiscope.pages.common.steps import cached, note, step
+from lexiscope.pages.common.visit import Texts, enter, loaded_texts
+from lexiscope.pages.parts import loader
 
 WORDS_A_PAGE = 600
 DOCUMENTS_A_PAGE = 25
@@ -28,7 +28,7 @@ def overview() -> None:
         Vocabulary=f"{len(tokens.vocabulary):,}",
     )
     loader.left_out(texts.loaded, "left-out")
-    ranks = step("result", core.zipf, tokens)
+    ranks = step("result", lexiscope.zipf, tokens)
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Document lengths", anchor=False)

@@ -5,16 +5,16 @@ import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError
-from core.words.association import MEASURES
-from core.words.concordance import SORT_ORDERS
-from core.words.frequencies import typical_words
-from pages.common import charts, controls, markup, tables, url
-from pages.common.markup import BLUE, ORANGE, tag
-from pages.common.steps import cached, quick, step
-from pages.common.visit import loaded_texts
-from pages.parts import anatomy
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.words.association import MEASURES
+from lexiscope.core.words.concordance import SORT_ORDERS
+from lexiscope.core.words.frequencies import typical_words
+from lexiscope.pages.common import charts, controls, markup, tables, url
+from lexiscope.pages.common.markup import BLUE, ORANGE, tag
+from lexiscope.pages.common.steps import cached, quick, step
+from lexiscope.pages.common.visit import loaded_texts
+from lexiscope.pages.parts import anatomy
 
 LINES_A_PAGE = 20
 MOST_FOLLOWED = 6
@@ -31,7 +31,13 @@ def frequencies() -> None:
             "Hide English stop words", "hide", len(tokens.ids) > 500
         )
     top = step(
-        "result", core.top_ngrams, tokens, n, 1000, "english" if hide else None, doing="Counting"
+        "result",
+        lexiscope.top_ngrams,
+        tokens,
+        n,
+        1000,
+        "english" if hide else None,
+        doing="Counting",
     )
     left, right = st.columns(2, gap="large")
     with left:
@@ -69,7 +75,7 @@ def dispersion() -> None:
         column = controls.choice("Across", "by", columns, texts.colour, width=200)
     if len(words) > MOST_FOLLOWED:
         raise InputError(f"A chart can follow {MOST_FOLLOWED} words: remove some.")
-    summary, by_group, along_text = step("result", core.spread, tokens, words, column)
+    summary, by_group, along_text = step("result", lexiscope.spread, tokens, words, column)
     groups = by_group["Group"][: len(by_group) // len(words)]
     kind = go.Bar if len(groups) <= 12 else go.Scatter
     traces = [
@@ -124,7 +130,7 @@ def concordance() -> None:
             "Word or phrase", "word", cached(typical_words, tokens)[0], icon=":material/search:"
         )
         sort = controls.choice("Sort by", "sort", SORT_ORDERS, width=200)
-    found = step("found", core.concordance, tokens, phrase, sort)
+    found = step("found", lexiscope.concordance, tokens, phrase, sort)
     if not len(found):
         raise InputError(
             f"“{phrase}” is not in these texts: check its spelling, or try another word."
@@ -162,7 +168,7 @@ def collocations() -> None:
         least = controls.number(
             "Seen at least", "least", 3 if len(tokens.ids) > 2000 else 1, 1, 10_000, width=150
         )
-    pairs = step("pairs", core.collocations, tokens, least, doing="Counting pairs")
+    pairs = step("pairs", lexiscope.collocations, tokens, least, doing="Counting pairs")
     top = quick("result", pairs.top, measure, 50, word)
     if top.is_empty():
         raise InputError("No pair of words is that frequent: lower the count, or clear the word.")
@@ -197,7 +203,7 @@ def two_sides() -> tuple[str | int, str | int | None, str | None]:
 def key_words() -> None:
     with controls.row():
         sides = two_sides()
-    keys = step("result", core.key_words, tokens, *sides)
+    keys = step("result", lexiscope.key_words, tokens, *sides)
     points = [
         go.Scatter(
             x=side["Log ratio"].to_numpy(),

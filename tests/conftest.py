@@ -1,12 +1,9 @@
-import os
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).parent.parent
-SHARED = ROOT.parent / "shared"
+from tests.support.paths import SHARED, unavailable
 
 settings.register_profile(
     "quick",
@@ -17,11 +14,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-
-
-def unavailable(reason):
-    """Skip on a user's machine; fail in CI, where everything must run."""
-    (pytest.fail if os.environ.get("LEXISCOPE_TEST_EVERYTHING") else pytest.skip)(reason)
 
 
 @pytest.fixture(autouse=True)

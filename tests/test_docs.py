@@ -2,11 +2,11 @@ import re
 
 import pytest
 import xlsxwriter
-from conftest import ROOT
 
-import core
+import lexiscope
+from tests.support.paths import ROOT
 
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_docs_code_runs(tmp_path, monkeypatch):
@@ -26,7 +26,7 @@ def test_the_docs_code_runs(tmp_path, monkeypatch):
 
 def test_every_public_name_is_described():
     manual = (ROOT / "docs/python.md").read_text("utf-8")
-    assert [name for name in core.__all__ if not re.search(rf"[`.(]{name}\b", manual)] == []
+    assert [name for name in lexiscope.__all__ if not re.search(rf"[`.(]{name}\b", manual)] == []
 
 
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..counts import count_terms, find_sorted
 from ..embeddings.pooling import default_vectors, embed, lookup, query_vectors
-from ..errors import InputError, choose
-from ..ngrams import runs
+from ..runtime.errors import InputError, choose
+from ..terms.counts import count_terms, find_sorted
+from ..terms.weights import Weighting
 from ..text.analyzer import Word
-from ..tokens import Tokens
-from ..weights import Weighting
+from ..text.ngrams import runs
+from ..text.tokens import Tokens
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..corpus import Corpus, natural_order, strings
-from ..errors import InputError
+from ..corpus.documents import Corpus, natural_order, strings
+from ..runtime.errors import InputError
 
 MOST_CLASSES = 20
 _POSITIVE = {"pos", "positive", "good", "yes", "true", "+", "high"}

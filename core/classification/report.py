@@ -10,14 +10,14 @@ import polars as pl
 from scipy import sparse
 from scipy.special import expit
 
-from ..arrays import check_folds, divide, largest, unit_rows
-from ..corpus import Corpus
+from ..corpus.documents import Corpus
 from ..embeddings.pooling import lookup
-from ..errors import InputError
-from ..formulas import Line, number, sum_of
-from ..passages import Original, Piece
+from ..runtime.arrays import check_folds, divide, largest, unit_rows
+from ..runtime.errors import InputError
+from ..runtime.formulas import Line, number, sum_of
 from ..text.analyzer import Word
-from ..tokens import Tokens, tokenize_with
+from ..text.passages import Original, Piece
+from ..text.tokens import Tokens, tokenize_with
 from .features import Features
 from .labels import Labels, make_labels
 from .model import Model, folds_of

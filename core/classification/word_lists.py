@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..tokens import Tokens
+from ..text.tokens import Tokens
 from ..words.frequencies import find_phrase
 from .labels import Labels
 

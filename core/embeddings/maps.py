@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import divide, largest, sample_rows, unit_rows
-from ..errors import InputError, choose
-from ..memory import require_memory
-from ..tokens import Tokens
-from ..weights import weigh
+from ..runtime.arrays import divide, largest, sample_rows, unit_rows
+from ..runtime.errors import InputError, choose
+from ..runtime.memory import require_memory
+from ..terms.weights import weigh
+from ..text.tokens import Tokens
 
 
 class Layout(NamedTuple):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..arrays import divide, unit_rows
-from ..errors import InputError
-from ..search.searcher import Hits, best
+from ..runtime.arrays import divide, unit_rows
+from ..runtime.errors import InputError
+from ..runtime.ranking import Hits, best
 from .pooling import lookup
 
 if TYPE_CHECKING:

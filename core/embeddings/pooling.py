@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from ..arrays import divide, even_batches, in_threads, largest
-from ..errors import InputError, choose
-from ..memory import require_memory
+from ..models.catalogue import DEFAULT_VECTORS, FALLBACK_VECTORS, open_vectors
+from ..runtime.arrays import divide, even_batches, in_threads, largest
+from ..runtime.errors import InputError, choose
+from ..runtime.memory import require_memory
+from ..terms.weights import Weighting
 from ..text.analyzer import Word
-from ..tokens import Tokens
-from ..weights import Weighting
-from .catalogue import DEFAULT_VECTORS, FALLBACK_VECTORS, open_vectors
+from ..text.tokens import Tokens
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

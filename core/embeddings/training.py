@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, choose
-from ..memory import require_memory
-from ..tokens import Tokens
+from ..runtime.errors import InputError, choose
+from ..runtime.memory import require_memory
+from ..text.tokens import Tokens
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ..arrays import check_folds, offsets_of
-from ..corpus import Corpus
-from ..errors import InputError, choose
+from ..corpus.documents import Corpus
+from ..runtime.arrays import check_folds, offsets_of
+from ..runtime.errors import InputError, choose
 from ..text.splitting import cut
-from ..tokens import Sequences, Tokens, tokenize_with
+from ..text.tokens import Sequences, Tokens, tokenize_with
 from .perplexity import Evaluation, evaluate
 from .predictor import Predictor
 from .smoothing import SMOOTHINGS

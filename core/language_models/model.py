@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..arrays import look_up, narrowed, offsets_of
-from ..counts import find_sorted
-from ..errors import InputError
-from ..ngrams import Extender, require_room
-from ..tokens import Sequences
+from ..runtime.arrays import look_up, narrowed, offsets_of
+from ..runtime.errors import InputError
+from ..terms.counts import find_sorted
+from ..text.ngrams import Extender, require_room
+from ..text.tokens import Sequences
 
 END, UNKNOWN = "</s>", "<unk>"
 _LEVEL_BYTES = 18

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..arrays import in_threads
-from ..errors import InputError, choose
-from ..tokens import Sequences
+from ..runtime.arrays import in_threads
+from ..runtime.errors import InputError, choose
+from ..text.tokens import Sequences
 from .model import Events, NgramModel
 from .smoothing import SMOOTHINGS, KneserNey, additive_counts, check_alpha
 

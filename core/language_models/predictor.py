@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ..arrays import largest
-from ..counts import find_sorted
-from ..errors import InputError, choose
-from ..formulas import Line, equation
+from ..runtime.arrays import largest
+from ..runtime.errors import InputError, choose
+from ..runtime.formulas import Line, equation
+from ..terms.counts import find_sorted
 from ..text.analyzer import Analyzer
-from ..tokens import Sequences
+from ..text.tokens import Sequences
 from .model import END, Events, NgramModel
 from .smoothing import SMOOTHINGS, KneserNey, additive, additive_counts
 

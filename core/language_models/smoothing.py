@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import divide, narrowed
-from ..errors import InputError
+from ..runtime.arrays import divide, narrowed
+from ..runtime.errors import InputError
 from .model import Events, Level, NgramModel
 
 SMOOTHINGS = {"additive": "Additive", "kneser-ney": "Kneser-Ney"}

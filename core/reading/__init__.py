@@ -1,8 +1,5 @@
 """Files, zips and folders to a corpus, with an account of whatever was left out."""
 
-from .batch import Reading, read, read_files
-from .formats import EXTENSIONS
-from .tables import TableChoice, TablePreview
-from .text import decode
+from .batch import read
 
-__all__ = ["EXTENSIONS", "Reading", "TableChoice", "TablePreview", "decode", "read", "read_files"]
+__all__ = ["read"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .limits import Allowance
 from .sources import Source, is_clutter, plain_name
 

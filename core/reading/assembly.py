@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..corpus import Corpus, LeftOut
+from ..corpus.documents import Corpus, LeftOut
 from .sources import shared_depth, stem_and_extension
 from .text import distinct, strings, tidy
 

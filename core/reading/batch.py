@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..corpus import Corpus, LeftOut, check_document_count
-from ..errors import InputError
+from ..corpus.documents import Corpus, LeftOut, check_document_count
+from ..runtime.errors import InputError
 from . import archives
 from .assembly import Part, assemble
 from .content import Content, Document, size_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .labels import TITLE_NAMES, last_word, names_text
 
 _SAMPLE_CELLS = 50_000

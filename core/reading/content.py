@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..corpus import LeftOut
+from ..corpus.documents import LeftOut
 from .limits import check_row_count
 from .text import strings, tidy
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Grid, gather_rows
 from .labels import is_number, is_sentence, names_text
 from .limits import check_table_size

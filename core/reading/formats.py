@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Document
 from .delimited import read_delimited
 from .isolation import Reader

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import InputError
-from ..settings import MEGABYTE
+from ..runtime.errors import InputError
+from ..runtime.settings import MEGABYTE
 from .content import Content, size_of
 from .limits import Allowance, LimitError, unpacked_limit
 
@@ -98,7 +98,7 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def _import_path() -> list[str]:
     # Streamlit lists the app's folder in sys.path only while a script runs.
-    root = Path(__file__).parents[__name__.count(".")]
+    root = Path(sys.modules[__name__.partition(".")[0]].__path__[0]).parent
     # An empty entry is the current folder, where a user's csv.py would pass for Python's.
     return [str(root), *(str(folder) for folder in sys.path if folder)]
 

@@ -7,7 +7,7 @@ from statistics import median_low
 
 import polars as pl
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Grid
 from .labels import NUMBER, is_number, is_sentence, names_text
 

@@ -1,8 +1,8 @@
 """The operator's limits on one load, and the sentences that refuse it."""
 
-from ..errors import InputError
-from ..memory import require_memory
-from ..settings import MEGABYTE, settings, variable
+from ..runtime.errors import InputError
+from ..runtime.memory import require_memory
+from ..runtime.settings import MEGABYTE, settings, variable
 
 # Titles, headers and notes are rows but not documents.
 _SPARE_ROWS = 1000

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from html.entities import html5
 from xml.etree import ElementTree
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Content, Document
 from .records import list_grid
 from .text import decode

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Document
 from .limits import LimitError, unpacked_limit
 

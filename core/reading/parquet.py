@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from ..corpus import LeftOut
+from ..corpus.documents import LeftOut
 from .content import Grid, filled_cells
 from .limits import Allowance, check_row_count
 

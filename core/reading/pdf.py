@@ -6,8 +6,8 @@ from contextlib import closing
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..corpus import LeftOut
-from ..errors import InputError
+from ..corpus.documents import LeftOut
+from ..runtime.errors import InputError
 from .content import Document
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus import LeftOut
-from ..errors import InputError
+from ..corpus.documents import LeftOut
+from ..runtime.errors import InputError
 from .content import Grid, filled_cells, gather_rows
 from .labels import is_sentence, names_text
 from .limits import check_row_count

@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .text import distinct, encodable
 
 _CLUTTER = re.compile(

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from ..corpus import Corpus, LeftOut
-from ..errors import InputError
+from ..corpus.documents import Corpus, LeftOut
+from ..runtime.errors import InputError
 from . import layout
 from .columns import find_name, propose_text, propose_title
 from .content import Grid

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
+from ..runtime.errors import InputError
 from .content import Grid, gather_rows
 from .limits import LimitError, unpacked_limit
 

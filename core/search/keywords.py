@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 from scipy import sparse
 
-from ..arrays import divide, look_up, unit_rows
-from ..formulas import Line, fill, number, squared, sum_of
+from ..runtime.arrays import divide, look_up, unit_rows
+from ..runtime.formulas import Line, fill, number, squared, sum_of
+from ..terms.weights import TF, Weighting, weigh, with_values
 from ..text.analyzer import Word
-from ..tokens import Tokens
-from ..weights import TF, Weighting, weigh, with_values
+from ..text.tokens import Tokens
 
 K1, B = 1.2, 0.75
 _DAMPING = rf"K = {K1} \left({1 - B} + {B} \times \frac{{<length>}}{{<average>}}\right) = <K>"

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arrays import divide, unit_rows
 from ..embeddings.pooling import embed_counts, lookup, query_vectors
-from ..formulas import Line, equation
-from ..memory import require_memory
+from ..runtime.arrays import divide, unit_rows
+from ..runtime.formulas import Line, equation
+from ..runtime.memory import require_memory
+from ..terms.weights import weigh
 from ..text.analyzer import Word
-from ..tokens import Tokens
-from ..weights import weigh
+from ..text.tokens import Tokens
 from .keywords import Index, cosine_formula, query_tf, term_counts, total_formula
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import even_batches, largest, offsets_of
-from ..weights import Table
+from ..runtime.arrays import even_batches, largest, offsets_of
+from ..terms.weights import Table
 
 # Multiplications that one pass may take, and that one block of it may hold in memory.
 _PASS_WORK, _BLOCK_WORK = 600_000_000, 5_000_000

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..arrays import largest
 from ..embeddings.pooling import default_vectors
-from ..errors import choose
-from ..passages import Snippet, snippet
-from ..tokens import Tokens
+from ..runtime.errors import choose
+from ..runtime.ranking import Hits, best
+from ..text.passages import Snippet, snippet
+from ..text.query import Query, allowed, parse
+from ..text.tokens import Tokens
 from .keywords import Bm25Index, CosineIndex, Index
 from .meaning import EmbeddingIndex, HybridIndex, LsaIndex, WordPair
-from .query import Query, allowed, parse
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -50,23 +50,10 @@ METHODS = {
 }
 
 
-class Hits(NamedTuple):
-    documents: np.ndarray
-    scores: np.ndarray
-    total: int  # how many documents match
-
-
 class Reasons(NamedTuple):
     snippet: Snippet
     shares: dict[str, float]
     pairs: list[WordPair]
-
-
-def best(scores: np.ndarray, matches: np.ndarray, k: int) -> Hits:
-    documents = np.flatnonzero(matches)
-    # Rounded, so that scores which differ only by the order of an addition are ties.
-    top = documents[largest(scores[documents].astype(np.float32), k)]
-    return Hits(top, scores[top], len(documents))
 
 
 class Searcher:

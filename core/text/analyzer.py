@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ..errors import choose
+from ..runtime.errors import choose
 from . import languages
 from .scripts import normalise, space_out
 from .tokenizers import TOKENIZERS, Tokenizer

@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import even_batches, in_threads, offsets_of
+from ..runtime.arrays import even_batches, in_threads, offsets_of
 
 
 class Numbered(NamedTuple):

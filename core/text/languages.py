@@ -6,7 +6,7 @@ from functools import cache
 import Stemmer
 import stopwords
 
-from ..errors import InputError, choose
+from ..runtime.errors import InputError, choose
 from .scripts import normalise
 
 NLTK_PREFIX = "nltk-"
@@ -39,7 +39,7 @@ def _named_list(name: str) -> frozenset[str]:
     choose(STOP_LISTS, name, "stop-word list")
     if name in _BUILT_IN:
         return stop_list(stopwords.get_stopwords(_BUILT_IN[name]))
-    from ..nltk_data import files
+    from ..models.nltk_data import files
 
     lists, language = files("corpora/stopwords"), name.removeprefix(NLTK_PREFIX)
     if language not in lists:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from ..corpus import Corpus, check_document_count
-from ..errors import InputError, choose
+from ..corpus.documents import Corpus, check_document_count
+from ..runtime.errors import InputError, choose
 from .scripts import UNSPACED, is_japanese, space_out
 from .sentences import CANDIDATE, starts_sentence
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from .. import nltk_data
-from ..errors import InputError
+from ..models import nltk_data
+from ..runtime.errors import InputError
 from ..text import languages
 from ..text.analyzer import Analyzer, Word
 from ..text.splitting import cut

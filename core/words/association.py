@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from scipy.special import xlogy
 
-from ..arrays import divide, largest
-from ..errors import InputError, choose
-from ..ngrams import orders
-from ..tokens import Tokens
+from ..runtime.arrays import divide, largest
+from ..runtime.errors import InputError, choose
+from ..text.ngrams import orders
+from ..text.tokens import Tokens
 from .frequencies import stop_word_flags
 
 MEASURES = {"likelihood": "Log-likelihood", "pmi": "PMI", "t": "t-score"}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..arrays import rows_of
-from ..errors import choose
-from ..memory import require_memory
-from ..passages import Original
-from ..tokens import Tokens
+from ..runtime.arrays import rows_of
+from ..runtime.errors import choose
+from ..runtime.memory import require_memory
+from ..text.passages import Original
+from ..text.tokens import Tokens
 from .frequencies import find_phrase
 
 SORT_ORDERS = {"position": "Text order", "left": "Word on the left", "right": "Word on the right"}

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..arrays import divide, kept_offsets, largest, look_up, rows_of
-from ..corpus import natural_order
-from ..errors import InputError
-from ..search.query import occurrences
+from ..corpus.documents import natural_order
+from ..runtime.arrays import divide, kept_offsets, largest, look_up, rows_of
+from ..runtime.errors import InputError
 from ..text.languages import stop_list
-from ..tokens import Tokens
+from ..text.query import occurrences
+from ..text.tokens import Tokens
 
 _BINS = 200
 _MOST_GROUPS = 60

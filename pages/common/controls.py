@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from core import Corpus
+from lexiscope import Corpus
 
 from . import url
 

@@ -10,9 +10,9 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from core import InputError
-from core.formulas import Line
-from core.passages import Piece
+from lexiscope import InputError
+from lexiscope.core.runtime.formulas import Line
+from lexiscope.core.text.passages import Piece
 
 from . import url
 from .visit import Texts

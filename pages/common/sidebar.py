@@ -5,11 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-import core
-from core import Corpus, InputError, sharing
-from core.text.languages import LEMMA_LANGUAGES, STEMMERS, STOP_LISTS
-from core.text.splitting import UNITS
-from core.text.tokenizers import TOKENIZERS
+import lexiscope
+from lexiscope import Corpus, InputError
+from lexiscope.core.storage import references
+from lexiscope.core.text.languages import LEMMA_LANGUAGES, STEMMERS, STOP_LISTS
+from lexiscope.core.text.splitting import UNITS
+from lexiscope.core.text.tokenizers import TOKENIZERS
 
 from . import controls, markup, uploads, url
 from .steps import CACHE, cached, step
@@ -106,8 +107,10 @@ def texts_and_settings() -> Texts | None:
     reference = url.corpus_reference()
     try:
         # Asked on every run, so that deleted or expired texts are not served from memory.
-        origin = sharing.describe(reference)
-        pieces = loaded = step("corpus", core.open_corpus, reference, doing="Loading the texts")
+        origin = references.describe(reference)
+        pieces = loaded = step(
+            "corpus", lexiscope.open_corpus, reference, doing="Loading the texts"
+        )
     except InputError as error:
         markup.problem(error)
         st.button("Open the news sample", on_click=url.load, args=("news",))
@@ -122,12 +125,16 @@ def texts_and_settings() -> Texts | None:
             uploads.where_kept(reference, "These texts", after_deleting)
     try:
         if splitting["by"] != "files":
-            pieces = step("corpus", core.split, loaded, **splitting, doing="Splitting the texts")
+            pieces = step(
+                "corpus", lexiscope.split, loaded, **splitting, doing="Splitting the texts"
+            )
         groupings = cached(Corpus.groupings, pieces)
         with filter_box:
             only, colour = _filter_and_colour(groupings)
         corpus = step("corpus", pieces.where, only) if only else pieces
-        tokens = step("tokens", core.tokenize, corpus, **token_settings, doing="Reading the words")
+        tokens = step(
+            "tokens", lexiscope.tokenize, corpus, **token_settings, doing="Reading the words"
+        )
     except InputError as error:
         markup.problem(error)
         return None

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-import core
-from core.cache import Cache
-from core.memory import keep_heaps_small
-from core.settings import MEGABYTE, settings
+import lexiscope
+from lexiscope.core.runtime.cache import Cache
+from lexiscope.core.runtime.memory import keep_heaps_small
+from lexiscope.core.runtime.settings import MEGABYTE, settings
 
 from .visit import CURRENT, Halt
 
@@ -137,7 +137,7 @@ def _call_as_code(
     if inspect.ismethod(work):
         owner = _as_code(work.__self__)
     else:
-        assert getattr(core, work.__name__) is work, "a script may use public names only"
+        assert getattr(lexiscope, work.__name__) is work, "a script may use public names only"
         owner = "lexiscope"
     usual = {name: p.default for name, p in inspect.signature(work).parameters.items()}
     named = [

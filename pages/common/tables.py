@@ -9,7 +9,8 @@ import pandas as pd
 import polars as pl
 import streamlit as st
 
-from core import InputError, exports
+from lexiscope import InputError
+from lexiscope.core.storage import exports
 
 from . import markup
 from .markup import tag

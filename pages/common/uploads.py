@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core import sharing
+from lexiscope.core.storage import references, store
 
 from . import markup
 from .frame import asset
 
 
-def remember(saved: sharing.Saved) -> str:
+def remember(saved: references.Saved) -> str:
     if saved.delete_key:
         st.session_state.setdefault("delete_keys", {})[saved.reference] = saved.delete_key
     return saved.reference
@@ -31,13 +31,13 @@ def delete_key(reference: str) -> str | None:
 
 
 def where_kept(reference: str, what: str, after_deleting: Callable[[], None]) -> None:
-    origin = sharing.describe(reference)
+    origin = references.describe(reference)
     until = f"until {origin.expires:%d %B %Y}" if origin.expires else "until they are deleted"
     markup.caption(f"{what} are kept {origin.where}{f', {until}' * (origin.kind == 'stored')}.")
     if origin.kind == "stored" and (key := delete_key(reference)):
         with st.popover(f"Delete {what.lower()}", icon=":material/delete:", type="tertiary"):
             st.markdown("Every link to them will stop working.")
             if st.button("Delete for good", key=f"delete_{reference}"):
-                sharing.delete(reference, key)
+                store.delete(reference, key)
                 after_deleting()
                 st.rerun()

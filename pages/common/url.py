@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.settings import settings
+from lexiscope.core.runtime.settings import settings
 
 from .visit import CURRENT
 

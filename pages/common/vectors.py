@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError, sharing
-from core.embeddings import catalogue as known
-from core.embeddings.training import ENOUGH_TOKENS, TRAINERS
-from core.tokens import Tokens
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.embeddings.training import ENOUGH_TOKENS, TRAINERS
+from lexiscope.core.models import catalogue as known
+from lexiscope.core.storage import references, store
+from lexiscope.core.text.tokens import Tokens
 
 from . import controls, markup, tables, uploads, url
 from .steps import PATIENCE_SECONDS, note, progress_bar, step
@@ -30,7 +31,7 @@ class Chosen(NamedTuple):
 def _label(name: str) -> str:
     if name in TRAINERS:
         return TRAINERS[name]
-    if sharing.is_stored(name):
+    if store.is_stored(name):
         return "Uploaded vectors"
     return (
         known.catalogue()[name].label if name in known.catalogue() else markup.shortened(name, 40)
@@ -39,7 +40,7 @@ def _label(name: str) -> str:
 
 def _open(name: str) -> "KeyedVectors":
     return step(
-        "vectors", core.open_vectors, name, doing=f"Fetching {markup.literal(_label(name))}"
+        "vectors", lexiscope.open_vectors, name, doing=f"Fetching {markup.literal(_label(name))}"
     )
 
 
@@ -67,7 +68,7 @@ def _upload() -> None:
     if file and st.button("Use this file"):
         try:
             with progress_bar("Reading the vectors"):
-                saved = sharing.save_vectors(
+                saved = references.save_vectors(
                     known.read_vectors(file.getvalue(), file.name), file.name
                 )
         except InputError as error:
@@ -120,7 +121,7 @@ def _trained(name: str, tokens: Tokens) -> Chosen:
     )
     trained = step(
         "trained",
-        core.train_vectors,
+        lexiscope.train_vectors,
         tokens,
         name,
         doing=f"Training {name}",
@@ -160,7 +161,9 @@ def chosen(tokens: Tokens, place: Any = None) -> Chosen:
             st.button("Try again", on_click=_retry, type="tertiary", icon=":material/refresh:")
     if name in TRAINERS:
         return _trained(name, tokens)
-    if sharing.is_stored(name):
+    if store.is_stored(name):
         uploads.where_kept(name, "These vectors", lambda: url.update({"vectors": None}))
-        return Chosen(step("vectors", core.open_stored_vectors, name, doing="Loading the vectors"))
+        return Chosen(
+            step("vectors", lexiscope.open_stored_vectors, name, doing="Loading the vectors")
+        )
     return _fetched(name)

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core import Corpus
-from core.sharing import Origin
-from core.tokens import Tokens
+from lexiscope import Corpus
+from lexiscope.core.storage.references import Origin
+from lexiscope.core.text.tokens import Tokens
 
 from .site import ROOT
 

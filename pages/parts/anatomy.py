@@ -3,13 +3,13 @@
 import polars as pl
 import streamlit as st
 
-import core
-from core import InputError
-from core.ngrams import runs
-from core.passages import Original
-from core.text.analyzer import Word
-from core.text.tokenizers import TOKENIZERS
-from core.words import anatomy
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.text.analyzer import Word
+from lexiscope.core.text.ngrams import runs
+from lexiscope.core.text.passages import Original
+from lexiscope.core.text.tokenizers import TOKENIZERS
+from lexiscope.core.words import anatomy
 
 from ..common import charts, controls, markup, tables
 from ..common.markup import COLOURS, GREY, tag
@@ -62,7 +62,9 @@ def tokens_view(texts: Texts) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Stems and lemmas", anchor=False)
-        tables.show(step("result", core.word_forms, text, analyzer), "tokens", tables.term("Token"))
+        tables.show(
+            step("result", lexiscope.word_forms, text, analyzer), "tokens", tables.term("Token")
+        )
     with right:
         st.subheader("n-grams", anchor=False)
         n = controls.number("n", "run_of", 3, 1, 6, resets=(), width=140)
@@ -74,7 +76,7 @@ def tokens_view(texts: Texts) -> None:
 
 
 def tags_view(texts: Texts) -> None:
-    tagged = step("result", core.tag, _chosen_text(texts), doing="Tagging")
+    tagged = step("result", lexiscope.tag, _chosen_text(texts), doing="Tagging")
 
     def colour(name: str) -> str:
         return _FAMILY_COLOURS.get(anatomy.family(name), GREY)

@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
-import core
-from core.embeddings.maps import LAYOUTS, Map
-from core.embeddings.pooling import query_vectors
+import lexiscope
+from lexiscope.core.embeddings.maps import LAYOUTS, Map
+from lexiscope.core.embeddings.pooling import query_vectors
 
 from ..common import charts, controls, markup, tables, url
 from ..common.markup import COLOURS
@@ -26,10 +26,10 @@ _LISTED = 50
 class Space(NamedTuple):
     words: "KeyedVectors"
     pooling: str
-    neighbours: core.Neighbours
+    neighbours: lexiscope.Neighbours
 
 
-def _hovers(corpus: core.Corpus, places: Map) -> np.ndarray:
+def _hovers(corpus: lexiscope.Corpus, places: Map) -> np.ndarray:
     titles = charts.plain(corpus.title.gather(places.rows), 50)
     openings = charts.plain(corpus.text.gather(places.rows).str.slice(0, 90), 80)
     return np.array(
@@ -49,7 +49,12 @@ def _groups(texts: Texts, space: Space, places: Map, k: int) -> list[tuple[str, 
             for (group,), part in markup.by_colour(texts, values, "Group")
         ]
     labels, names = step(
-        "clusters", core.cluster, texts.tokens, space.neighbours.points, k, doing="Finding clusters"
+        "clusters",
+        lexiscope.cluster,
+        texts.tokens,
+        space.neighbours.points,
+        k,
+        doing="Finding clusters",
     )
     return [
         (name, COLOURS[at], np.flatnonzero(labels[places.rows] == at))
@@ -137,7 +142,13 @@ def show(texts: Texts, space: Space) -> None:
             )
     seconds = (layout == "tsne") * min(len(points), LAYOUTS[layout].most_points) * dimensions / 600
     places = step(
-        "places", core.project, points, layout, dimensions, doing="Drawing the map", seconds=seconds
+        "places",
+        lexiscope.project,
+        points,
+        layout,
+        dimensions,
+        doing="Drawing the map",
+        seconds=seconds,
     )
     note("result", "places.coordinates", places.coordinates)
 

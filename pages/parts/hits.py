@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from core import Searcher
-from core.passages import Piece
-from core.search.query import Query
-from core.search.searcher import Hits, Reasons
+from lexiscope import Searcher
+from lexiscope.core.search.searcher import Hits, Reasons
+from lexiscope.core.text.passages import Piece
+from lexiscope.core.text.query import Query
 
 from ..common import markup, tables, url
 from ..common.markup import BLUE, ORANGE, Html, tag

@@ -6,10 +6,13 @@ from dataclasses import replace
 import polars as pl
 import streamlit as st
 
-from core import Corpus, InputError, sharing
-from core.reading import EXTENSIONS, Reading, TableChoice, TablePreview, read_files
-from core.samples import SAMPLES, load_sample
-from core.text.splitting import pasted
+from lexiscope import Corpus, InputError
+from lexiscope.core.reading.batch import Reading, read_files
+from lexiscope.core.reading.formats import EXTENSIONS
+from lexiscope.core.reading.tables import TableChoice, TablePreview
+from lexiscope.core.storage import references
+from lexiscope.core.storage.samples import SAMPLES, load_sample
+from lexiscope.core.text.splitting import pasted
 
 from ..common import controls, markup, tables, uploads, url
 from ..common.steps import progress_bar
@@ -26,7 +29,7 @@ def switch_to(
     corpus: Corpus, label: str, *, keep_view: bool = False, **changes: url.Change
 ) -> None:
     with progress_bar("Saving the texts"):
-        reference = uploads.remember(sharing.save_corpus(corpus, label))
+        reference = uploads.remember(references.save_corpus(corpus, label))
     # A new round of widgets forgets the pasted text and the files.
     st.session_state["round"] = st.session_state.get("round", 0) + 1
     st.session_state.pop("reading", None)

@@ -5,10 +5,10 @@ import math
 import polars as pl
 import streamlit as st
 
-import core
-from core.language_models.predictor import perplexity_of
-from core.language_models.smoothing import SMOOTHINGS
-from core.tokens import Sequences
+import lexiscope
+from lexiscope.core.language_models.predictor import perplexity_of
+from lexiscope.core.language_models.smoothing import SMOOTHINGS
+from lexiscope.core.text.tokens import Sequences
 
 from ..common import charts, controls, markup, tables, url
 from ..common.markup import ORANGE, tag
@@ -33,13 +33,13 @@ def smoothing(usual: str = "additive", usual_alpha: float = 0.01) -> tuple[str, 
     )
 
 
-def _predictor(texts: Texts, text: Sequences, n: int) -> core.Predictor:
+def _predictor(texts: Texts, text: Sequences, n: int) -> lexiscope.Predictor:
     with controls.options():
         least = min_count()
     analyzer = note("analyzer", "tokens.analyzer", texts.tokens.analyzer)
     return step(
         "model",
-        core.Predictor,
+        lexiscope.Predictor,
         text,
         analyzer,
         max(n, _GENERATED_ORDERS),
@@ -49,7 +49,7 @@ def _predictor(texts: Texts, text: Sequences, n: int) -> core.Predictor:
     )
 
 
-def _model(texts: Texts, text: Sequences) -> tuple[core.Predictor, tuple[int, str, float]]:
+def _model(texts: Texts, text: Sequences) -> tuple[lexiscope.Predictor, tuple[int, str, float]]:
     with controls.row():
         n = controls.number("n", "n", 2, 1, 6, width=130)
         settings = (n, *smoothing())

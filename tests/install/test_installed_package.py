@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import psutil
 import pytest
-from conftest import ROOT, unavailable
-from installed_app import free_port, serving, upload, visiting
 from packaging.requirements import Requirement
 
-import core
+import lexiscope
+from tests.support.installed_app import free_port, serving, upload, visiting
+from tests.support.paths import ROOT, unavailable
 
 HEAVY = {"streamlit", "plotly", "gensim", "nltk", "sklearn"}
 
@@ -50,7 +50,7 @@ def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("source") / "checkout"
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache"))
     (folder / ".streamlit/secrets.toml").write_text('KEY = "private"')
-    run(sys.executable, "-m", "compileall", "-q", folder / "launcher")
+    run(sys.executable, "-m", "compileall", "-q", folder / "lexiscope")
     return folder
 
 
@@ -115,7 +115,7 @@ print(json.dumps([lexiscope.__file__, names, list(sys.modules)]))"""
     printed = run(installed.python, "-c", script, cwd=ROOT if in_checkout else None)
     file, names, modules = json.loads(printed)
     assert Path(file).is_relative_to(ROOT if in_checkout else installed.packages)
-    assert names == core.__all__
+    assert names == lexiscope.__all__
     assert not HEAVY & set(modules)
 
 

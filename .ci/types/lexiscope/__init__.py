@@ -1,0 +1,1 @@
+../../../lexiscope/__init__.py

@@ -1,0 +1,5 @@
+"""Documents and their columns."""
+
+from .documents import Corpus
+
+__all__ = ["Corpus"]

@@ -1,0 +1,3 @@
+"""How groups of documents differ, and what changes over time."""
+
+__all__: list[str] = []

@@ -1,0 +1,5 @@
+"""Pretrained things: the catalogue, downloads and their files."""
+
+from .catalogue import load_vectors, open_vectors
+
+__all__ = ["load_vectors", "open_vectors"]

@@ -1,0 +1,229 @@
+"""The word vectors that this server offers, by name."""
+
+import glob
+import os
+import re
+import shutil
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..runtime.errors import InputError
+from ..runtime.settings import settings
+from . import minilm
+from .downloads import Progress, check_download_size, forget_failures, make_once, open_url
+from .vector_cache import open_folder, write_folder
+from .vector_files import VectorFile, read_vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+__all__ = [
+    "DEFAULT_VECTORS",
+    "FALLBACK_VECTORS",
+    "VectorSet",
+    "catalogue",
+    "forget_failures",
+    "is_ready",
+    "load_vectors",
+    "open_vectors",
+    "read_vectors",
+]
+
+DEFAULT_VECTORS = "google-news-200k"
+FALLBACK_VECTORS = "minilm"
+VECTOR_SUFFIX = re.compile(r"(\.(bin|txt|vec|w2v))?\.gz$|\.(bin|txt|vec|w2v)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class VectorSet:
+    """`words` and `dimensions` are 0 where an operator's file doesn't say."""
+
+    label: str
+    words: int
+    dimensions: int
+    download_mb: float
+    licence: str
+    language: str = "English"
+    gensim_name: str = ""
+    # Read only this many words. Google's file has the commonest first.
+    first: int | None = None
+    path: Path | None = None
+
+
+def glove(source: str, label: str, words: int, sizes: dict[int, int]) -> dict[str, VectorSet]:
+    return {
+        f"glove-{source.partition('-')[0]}-{dimensions}": VectorSet(
+            f"GloVe {label}, {dimensions} dimensions",
+            words,
+            dimensions,
+            download_mb,
+            licence="PDDL 1.0",
+            gensim_name=f"glove-{source}-{dimensions}",
+        )
+        for dimensions, download_mb in sizes.items()
+    }
+
+
+GOOGLE_NEWS = VectorSet(
+    "Google News word2vec, all words",
+    3_000_000,
+    300,
+    1744,
+    licence="Not stated",
+    gensim_name="word2vec-google-news-300",
+)
+
+PUBLISHED = {
+    DEFAULT_VECTORS: replace(
+        GOOGLE_NEWS,
+        label="Google News word2vec, commonest words",
+        words=200_000,
+        download_mb=120,
+        first=200_000,
+    ),
+    "google-news": GOOGLE_NEWS,
+    **glove("wiki-gigaword", "Wikipedia and news", 400_000, {50: 70, 100: 135, 200: 265, 300: 395}),
+    **glove("twitter", "Twitter", 1_193_514, {25: 110, 50: 210, 100: 406, 200: 796}),
+    "fasttext-wiki-news": VectorSet(
+        "fastText Wikipedia and news",
+        999_999,
+        300,
+        1006,
+        licence="CC BY-SA 3.0",
+        gensim_name="fasttext-wiki-news-subwords-300",
+    ),
+    FALLBACK_VECTORS: VectorSet("MiniLM word table", 23_502, 384, 92, licence="Apache 2.0"),
+}
+
+
+def edition(path: Path) -> str:
+    """Changes when the operator replaces the file."""
+    status = path.stat()
+    return f"{status.st_size}-{status.st_mtime_ns}"
+
+
+@lru_cache(maxsize=256)
+def describe_file(path: Path, _edition: str) -> VectorSet:
+    try:
+        with path.open("rb") as file:
+            words, dimensions, _ = VectorFile(file, path.name).layout
+    except (InputError, OSError):
+        # Still listed, so that choosing it tells what is wrong with it.
+        words = dimensions = 0
+    unknown = "Not stated"
+    return VectorSet(path.name, words or 0, dimensions, 0, unknown, language=unknown, path=path)
+
+
+def operator_files() -> dict[str, VectorSet]:
+    folder = settings().vectors_dir
+    found: dict[str, VectorSet] = {}
+    for path in sorted(Path(folder).expanduser().glob("[!.]*")) if folder else ():
+        if VECTOR_SUFFIX.search(path.name) and path.is_file():
+            name = f"local-{VECTOR_SUFFIX.sub('', path.name)}"
+            unique_name = f"local-{path.name}" if name in found else name
+            found[unique_name] = describe_file(path, edition(path))
+    return found
+
+
+def catalogue() -> dict[str, VectorSet]:
+    return PUBLISHED | operator_files()
+
+
+def named(name: str) -> VectorSet:
+    if not (entry := catalogue().get(name)):
+        raise InputError(f"This server has no word vectors named “{name}”: choose other vectors.")
+    return entry
+
+
+def kept_folder(name: str, entry: VectorSet) -> Path:
+    return (
+        settings().data_dir / "vectors" / (f"{name}@{edition(entry.path)}" if entry.path else name)
+    )
+
+
+def published_file(entry: VectorSet) -> str:
+    return f"{entry.gensim_name}/{entry.gensim_name}.gz"
+
+
+def file_on_disk(entry: VectorSet) -> Path | None:
+    if not entry.gensim_name:
+        return entry.path
+    # gensim.downloader's own rule, repeated because importing gensim is slow.
+    path = Path(os.environ.get("GENSIM_DATA_DIR", "~/gensim-data"), published_file(entry))
+    return path.expanduser() if os.access(path.expanduser(), os.R_OK) else None
+
+
+def is_ready(name: str) -> bool:
+    """Whether these vectors open without a download."""
+    entry = catalogue().get(name)
+    if not entry:
+        return False
+    if kept_folder(name, entry).exists() or file_on_disk(entry):
+        return True
+    return name == FALLBACK_VECTORS and minilm.cached_files() is not None
+
+
+def open_file(path: Path) -> AbstractContextManager[Any]:
+    try:
+        return path.open("rb")
+    except OSError:
+        raise InputError(
+            f"Can't open “{path.name}”: check that the file exists and may be read."
+        ) from None
+
+
+def open_source(entry: VectorSet) -> AbstractContextManager[Any]:
+    if path := file_on_disk(entry):
+        return open_file(path)
+    if not (base := settings().vectors_mirror):
+        from gensim.downloader import DOWNLOAD_BASE_URL
+
+        base = DOWNLOAD_BASE_URL
+    return open_url(f"{base.rstrip('/')}/{published_file(entry)}")
+
+
+def open_vectors(name: str, progress: Progress | None = None) -> "KeyedVectors":
+    """Memory-mapped, read-only vectors. Takes catalogue names only, so a visitor may choose."""
+    entry = named(name)
+    folder = kept_folder(name, entry)
+    what = f"the vectors “{entry.label}”"
+    if not is_ready(name):
+        check_download_size(entry.download_mb, what)
+
+    def make(draft: Path, report: Progress) -> None:
+        def copy(write: Callable[[bytes], object]) -> list[str]:
+            if name == FALLBACK_VECTORS:
+                return minilm.copy_minilm(write, report)
+            with open_source(entry) as stream:
+                file = VectorFile(stream, entry.label)
+                return file.copy_to(write, first=entry.first, progress=report)
+
+        write_folder(draft, copy)
+        for outdated in folder.parent.glob(f"{glob.escape(name)}@*"):
+            if outdated != folder:
+                shutil.rmtree(outdated, ignore_errors=True)
+
+    remedy = "check the connection and try again, or supply a word2vec or GloVe file"
+    make_once(folder, make, what, remedy, progress)
+    return open_folder(folder)
+
+
+def load_vectors(name_or_path: str | os.PathLike[str]) -> "KeyedVectors":
+    """Vectors by catalogue name, or from a word2vec (text or binary) or GloVe file, .gz or not.
+
+    This reads any path, so give a visitor's input to `open_vectors` instead.
+    """
+    if isinstance(name_or_path, str) and name_or_path in catalogue():
+        return open_vectors(name_or_path)
+    path = Path(name_or_path).expanduser()
+    if not path.is_file():
+        raise InputError(
+            f"“{name_or_path}” is neither a file nor the name of word vectors: give a file's path "
+            f"or one of {', '.join(catalogue())}."
+        )
+    with open_file(path) as file:
+        return VectorFile(file, path.name).load()

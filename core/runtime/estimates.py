@@ -1,0 +1,32 @@
+"""About how long a call will take, known before it starts."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+Work = TypeVar("Work", bound=Callable[..., Any])
+
+_ESTIMATES: dict[object, Callable[..., float]] = {}
+
+
+def takes(estimate: Callable[..., float]) -> Callable[[Work], Work]:
+    """Marks a function or class with its seconds on two cores.
+
+    `estimate` gets every argument by name, defaults included, so it ends in `**_`.
+    """
+
+    def mark(work: Work) -> Work:
+        _ESTIMATES[work] = estimate
+        return work
+
+    return mark
+
+
+def seconds(work: Callable[..., Any], args: tuple[Any, ...], options: Mapping[str, Any]) -> float:
+    if inspect.ismethod(work):
+        work, args = work.__func__, (work.__self__, *args)
+    if work not in _ESTIMATES:
+        return 0
+    given = inspect.signature(work).bind(*args, **options)
+    given.apply_defaults()
+    return _ESTIMATES[work](**given.arguments)

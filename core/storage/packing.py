@@ -1,0 +1,84 @@
+"""A small corpus written into the link itself. docs/store.md gives the format."""
+
+import base64
+import json
+import re
+import zlib
+from typing import Any
+
+import polars as pl
+
+from ..corpus.documents import Corpus, LeftOut
+from ..runtime.errors import InputError
+
+VERSION = 1
+MAX_CHARACTERS = 6_000
+MAX_UNPACKED_BYTES = 250_000
+PREFIX = re.compile(r"z([1-9][0-9]{0,3})-")
+
+
+def is_packed(reference: str) -> bool:
+    return PREFIX.match(reference) is not None
+
+
+def pack(corpus: Corpus, label: str) -> str | None:
+    """The reference, or None if the corpus is too large for one."""
+    if len(corpus) + corpus.text.str.len_bytes().cast(pl.Int64).sum() > MAX_UNPACKED_BYTES:
+        return None
+    numbered = corpus.title.equals(Corpus.from_texts([""] * len(corpus)).title)
+    content = {
+        "label": label,
+        "texts": corpus.texts,
+        "titles": None if numbered else corpus.titles,
+        "metadata": corpus.metadata,
+        "left_out": corpus.left_out,
+    }
+    given = {key: value for key, value in content.items() if value}
+    data = json.dumps(given, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    if len(data) > MAX_UNPACKED_BYTES:
+        return None
+    body = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
+    reference = f"z{VERSION}-{body}"
+    return reference if len(reference) <= MAX_CHARACTERS else None
+
+
+def inflate(body: str) -> bytes:
+    compressed = base64.b64decode(body + "=" * (-len(body) % 4), altchars=b"-_", validate=True)
+    inflater = zlib.decompressobj()
+    data = inflater.decompress(compressed, MAX_UNPACKED_BYTES + 1)
+    if len(data) > MAX_UNPACKED_BYTES or not inflater.eof or inflater.unused_data:
+        raise ValueError
+    return data
+
+
+def strings(values: Any, *, blanks: bool = False) -> list[Any]:
+    """Anyone can write a link, so nothing in it is trusted to have the right type."""
+    if not isinstance(values, list):
+        raise TypeError
+    # Joining fails on anything but strings, and encoding on half a surrogate pair.
+    "".join(value for value in values if not (blanks and value is None)).encode()
+    return values
+
+
+def unpack(reference: str) -> tuple[Corpus, str]:
+    """The corpus and its label."""
+    prefix, _, body = reference.partition("-")
+    if prefix != f"z{VERSION}":
+        raise InputError("This link was made by a newer Lexiscope: update this one to open it.")
+    try:
+        if len(reference) > MAX_CHARACTERS:
+            raise ValueError
+        content = json.loads(inflate(body))
+        texts = strings(content["texts"])
+        titles = strings(content["titles"], blanks=True) if "titles" in content else None
+        metadata = content.get("metadata", {})
+        label, *_ = strings([content.get("label", ""), *metadata])
+        for values in metadata.values():
+            strings(values, blanks=True)
+        left_out = tuple(LeftOut(*strings(item)) for item in content.get("left_out", []))
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, zlib.error):
+        raise InputError(
+            "The texts in this link are cut short or damaged: copy the whole link again."
+        ) from None
+    corpus = Corpus.from_texts(texts, titles, metadata)
+    return Corpus(corpus.text, corpus.title, corpus.fields, left_out), label

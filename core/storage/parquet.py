@@ -1,0 +1,51 @@
+"""Corpora and word vectors as the Parquet files that the store keeps."""
+
+import io
+import json
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from ..corpus.documents import Corpus, LeftOut
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+METADATA_KEY = "lexiscope"
+
+
+def corpus_to_parquet(corpus: Corpus) -> bytes:
+    # Users' columns go by number, since one of them may well be called "text".
+    fields = {f"field_{i}": column for i, column in enumerate(corpus.fields.values())}
+    about = json.dumps({"fields": list(corpus.fields), "left_out": corpus.left_out})
+    file = io.BytesIO()
+    frame = pl.DataFrame({"text": corpus.text, "title": corpus.title, **fields})
+    frame.write_parquet(file, statistics=False, metadata={METADATA_KEY: about})
+    return file.getvalue()
+
+
+def corpus_from_parquet(data: bytes) -> Corpus:
+    frame = pl.read_parquet(io.BytesIO(data)).rechunk()
+    about = json.loads(pl.read_parquet_metadata(io.BytesIO(data))[METADATA_KEY])
+    return Corpus(
+        frame["text"],
+        frame["title"],
+        {name: frame[f"field_{i}"] for i, name in enumerate(about["fields"])},
+        tuple(LeftOut(*item) for item in about["left_out"]),
+    )
+
+
+def vectors_to_parquet(vectors: "KeyedVectors") -> bytes:
+    words = pl.Series(map(str, vectors.index_to_key), dtype=pl.String)
+    file = io.BytesIO()
+    frame = pl.DataFrame({"word": words, "vector": np.asarray(vectors.vectors, np.float32)})
+    frame.write_parquet(file, statistics=False)
+    return file.getvalue()
+
+
+def vectors_from_parquet(data: bytes) -> "KeyedVectors":
+    from ..models.vector_files import keyed_vectors
+
+    frame = pl.read_parquet(io.BytesIO(data))
+    return keyed_vectors(frame["word"].to_list(), frame["vector"].to_numpy())

@@ -1,0 +1,217 @@
+import bm25s
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
+
+import lexiscope
+from lexiscope.core.search import pairs
+from lexiscope.core.search.searcher import METHODS
+from lexiscope.core.text.passages import snippet
+from lexiscope.core.text.query import did_you_mean, parse
+from tests.support.maths import (  # noqa: F401
+    STRICT,
+    as_shown,
+    corpora,
+    last_value,
+    no_downloads,
+    queries,
+    random_texts,
+    tokens_of,
+    vectors_of,
+)
+
+pytestmark = STRICT
+SPACE = [
+    "A black hole",
+    "The hole is black",
+    "Black holes of the north",
+    "White dwarf black",
+    "hole",
+]
+
+
+def every_score(searcher, query):
+    hits, scores = searcher.search(query, len(searcher.tokens)), np.zeros(len(searcher.tokens))
+    assert (np.diff(hits.scores) < 1e-6).all()
+    assert (hits.scores > 0).all()
+    scores[hits.documents] = hits.scores
+    return scores
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "theirs"),
+    [
+        ("counts", {}, CountVectorizer()),
+        ("tfidf", {"idf": "smooth"}, TfidfVectorizer()),
+        ("tfidf", {"idf": "smooth", "tf": "sublinear"}, TfidfVectorizer(sublinear_tf=True)),
+    ],
+)
+@given(texts=corpora, query=queries)
+def test_cosines_agree_with_scikit_learn(method, options, theirs, texts, query):
+    matrix = theirs.fit_transform(texts)
+    searcher = lexiscope.Searcher(tokens_of(texts), method, **options)
+    expected = cosine_similarity(theirs.transform([query]), matrix)[0]
+    assert every_score(searcher, query) == approx(expected)
+    others = cosine_similarity(matrix)[0, 1:]
+    assert searcher.similar(0).scores == approx(np.sort(others[others > 0])[::-1])
+    last = len(texts) - 1
+    shown = last_value(searcher.index.pair_formula(0, last))
+    assert shown == as_shown(cosine_similarity(matrix)[0, last])
+
+
+@given(corpora, queries)
+def test_bm25_agrees_with_bm25s(texts, query):
+    theirs = bm25s.BM25(method="lucene", k1=1.2, b=0.75)
+    theirs.index([text.split() for text in texts], show_progress=False)
+    expected = theirs.get_scores(query.split())
+    assert every_score(lexiscope.Searcher(tokens_of(texts)), query) == approx(expected, rel=1e-5)
+
+
+def exact_lsa(texts, query, dimensions):
+    counter = CountVectorizer()
+    counts = counter.fit_transform(texts).toarray()
+    idf = np.log(len(texts) / (counts > 0).sum(axis=0))
+    matrix = normalize(np.log1p(counts) * idf)
+    axes = np.linalg.svd(matrix)[2][:dimensions].T
+    point = np.log1p(counter.transform([query]).toarray()) * idf @ axes
+    return cosine_similarity(point.round(9), (matrix @ axes).round(9))[0].clip(0)
+
+
+@pytest.mark.parametrize(
+    ("texts", "query", "dimensions"),
+    [
+        (random_texts(30), "w3 w7 w7", 15),
+        # Repeated documents leave fewer dimensions than are asked for.
+        (["ant bee cat dog", "cat eel fox gnu"] * 6, "ant", 2),
+        # The last document lies outside the dimensions that are kept.
+        (["ant bee", "ant bee cat", "dog eel", "dog eel eel", "fox"], "ant dog", 2),
+        (["ant bee", "ant bee cat", "dog eel", "dog eel eel", "fox"], "fox", 2),
+    ],
+)
+def test_lsa_agrees_with_an_exact_svd(texts, query, dimensions):
+    scores = every_score(lexiscope.Searcher(tokens_of(texts), "lsa"), query)
+    assert scores == approx(exact_lsa(texts, query, dimensions), abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("method", "vectors"), [*((m, vectors_of()) for m in METHODS), ("hybrid", None)]
+)
+@given(texts=corpora, query=queries)
+def test_shares_and_formulas_come_to_the_score(method, vectors, texts, query):
+    tokens = tokens_of(
+        texts, stem="english", stop_words=["the"] * (set("".join(texts)) > set("the "))
+    )
+    searcher, parsed = lexiscope.Searcher(tokens, method, vectors=vectors), parse(tokens, query)
+    hits = searcher.search(query, 3)
+    assert len(hits.documents) == min(hits.total, 3)
+    for document, score in zip(hits.documents.tolist(), hits.scores, strict=True):
+        assert sum(searcher.explain(parsed, document).shares.values()) == approx(score, abs=1e-5)
+        assert last_value(searcher.index.formula(parsed.kept, document)) == as_shown(score)
+
+
+def test_hybrid_is_the_mean_of_its_halves():
+    tokens = tokens_of(random_texts(30))
+    bm25, lsa, hybrid = (
+        every_score(lexiscope.Searcher(tokens, method), "w4 w9")
+        for method in ("bm25", "lsa", "hybrid")
+    )
+    assert hybrid == approx((bm25 / bm25.max() + lsa / lsa.max()) / 2)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('"black hole"', [0, 2]),
+        ("“hole is black”", [1]),
+        ('"hole black"', []),
+        ("black -hole", [3]),
+        ('black -"black holes"', [1, 3]),
+        ("black -the", [0, 3]),
+        ("white-dwarf", [3]),
+        ('"white north', [2, 3]),
+        ("dwarf -unicorn", [3]),
+        ("-black", []),
+        ('"" - the', []),
+    ],
+)
+def test_phrases_and_exclusions(query, expected):
+    searcher = lexiscope.Searcher(tokens_of(SPACE, stop_words="english", stem="english"))
+    assert sorted(searcher.search(query).documents) == expected
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_ties_keep_document_order(method):
+    searcher = lexiscope.Searcher(
+        tokens_of(["dog", "cat ant", "eel"] * 20), method, vectors=vectors_of()
+    )
+    assert searcher.search("cat ant", 7).documents.tolist() == list(range(1, 20, 3))
+    assert searcher.ranks("cat ant", np.array([4, 1])) == [2, 1]
+
+
+def test_unused_words_are_named_and_mended():
+    tokens = tokens_of(SPACE[:4], stop_words="english", stem="english")
+    searcher, query = lexiscope.Searcher(tokens, "tfidf"), parse(tokens, "the black Dwarff qqq")
+    assert searcher.unknown(query) == ["dwarff", "qqq"]
+    assert searcher.in_every_document(query) == ["black"]
+    assert did_you_mean(tokens, '"white Dwarff" qqq', ["dwarff", "qqq"]) == '"white dwarf" qqq'
+    # A word can be in the texts and still have no vector.
+    assert did_you_mean(tokens, "Dwarf qqq", ["dwarf", "qqq"]) is None
+
+
+def test_a_snippet_marks_the_original_text():
+    text = "hole " + "filler " * 100 + "The BLACK, Holes’ edge " + "filler " * 100
+    tokens = tokens_of([text, "other"], stop_words="english", stem="english")
+    found = lexiscope.Searcher(tokens).explain(parse(tokens, "the black hole"), 0).snippet
+    assert [p.text for p in found.pieces if p.position in found.marked] == ["BLACK", "Holes"]
+    assert "".join(piece.text for piece in found.pieces[1:-1]) in text
+    assert snippet(tokens, 1, set()).pieces == [("other", 0)]
+
+
+def test_a_snippet_with_nothing_to_mark():
+    searcher = lexiscope.Searcher(tokens_of(["qq rr", "dog"]), "embedding", vectors=vectors_of())
+    found = searcher.explain(parse(searcher.tokens, "cat"), 0).snippet
+    assert ("".join(piece.text for piece in found.pieces), found.marked) == ("qq rr", set())
+
+
+def test_closest_pairs_are_true_even_for_a_word_in_every_document():
+    vectors = vectors_of(["cat", "kitten", "the"], [[1, 0], [4, 3], [0, 1]])
+    tokens = tokens_of(["the kitten", "the"])
+    searcher = lexiscope.Searcher(tokens, "embedding", vectors=vectors)
+    found = searcher.explain(parse(tokens, "the cat"), 0).pairs
+    assert found == [("the", "the", approx(1)), ("cat", "kitten", approx(0.8))]
+
+
+def test_embeddings_find_the_only_document():
+    searcher = lexiscope.Searcher(tokens_of(["cat dog"]), "embedding", vectors=vectors_of())
+    assert searcher.search("dog cat").scores == approx([1])
+
+
+def check_pairs(texts, k):
+    found = lexiscope.similar_pairs(lexiscope.weigh(tokens_of(texts), idf="smooth", norm="l2"), k)
+    cosines = cosine_similarity(TfidfVectorizer().fit_transform(texts)).round(9)
+    every = [(-cosines[a, b], a, b) for a, b in zip(*np.triu_indices(len(texts), 1), strict=True)]
+    expected = sorted(pair for pair in every if pair[0] < 0 and -pair[0] >= found.floor)[:k]
+    assert list(zip(found.first, found.second, strict=True)) == [pair[1:] for pair in expected]
+    assert found.cosines == approx([-pair[0] for pair in expected])
+    return found
+
+
+@given(corpora, st.integers(0, 12))
+def test_similar_pairs_against_brute_force(texts, k):
+    assert check_pairs(texts, k).floor == 0
+
+
+@pytest.mark.parametrize("k", [1, 10, 5000])
+@pytest.mark.parametrize("work", [0, 60_000])
+def test_similar_pairs_when_pruned_and_in_blocks(monkeypatch, k, work):
+    monkeypatch.setattr(pairs, "_PASS_WORK", work)
+    monkeypatch.setattr(pairs, "_BLOCK_WORK", 2000)
+    texts = random_texts(250, vocabulary=400)
+    found = check_pairs([*texts, "", texts[0], *(f"{text} w7" for text in texts[:20])], k)
+    assert found.floor > 0
+    assert len(found.first)

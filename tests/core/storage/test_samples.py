@@ -1,0 +1,141 @@
+import io
+import os
+import subprocess
+import sys
+import zipfile
+from collections import Counter
+
+import nltk
+import pytest
+
+from lexiscope.core.models import downloads
+from lexiscope.core.models.nltk_data import fetch, files, find
+from lexiscope.core.runtime.errors import InputError
+from lexiscope.core.storage.samples import load_sample
+from tests.support.loopback import closed_port, files_under, serving
+from tests.support.paths import ROOT
+
+PETS = {"b.txt": b"dog", "a/c.txt": b"cat"}
+
+
+def pets_zip():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in PETS.items():
+            archive.writestr(f"pets/{name}", data)
+    return file.getvalue()
+
+
+@pytest.fixture
+def host(monkeypatch):
+    monkeypatch.delenv("NLTK_DATA", raising=False)
+    monkeypatch.setattr(nltk.data, "path", [])
+    with serving({"/corpora/pets.zip": pets_zip()}) as host:
+        monkeypatch.setenv("LEXISCOPE_NLTK_MIRROR", host.url)
+        yield host
+
+
+def test_a_first_visit_imports_no_heavy_library():
+    script = (
+        "import sys, lexiscope.embeddings.catalogue as c, lexiscope.exports, lexiscope.sharing as s;"
+        "s.open_corpus('news'); s.describe('news'); c.is_ready(c.DEFAULT_VECTORS);"
+        "print({'gensim', 'nltk', 'sklearn', 'huggingface_hub'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).strip() == b"set()"
+
+
+def test_samples_that_need_no_download():
+    news, sentences = load_sample("news"), load_sample("sentences")
+    assert len(news) == 300
+    assert news.titles[0] == "Hundreds of people have been forced to vacate their homes…"
+    assert Counter(sentences.metadata["label"]) == {"pos": 100, "neg": 100}
+    assert any("clichés" in text for text in sentences.texts)
+    assert load_sample("sam").texts == ["I am Sam", "Sam I am", "I do not like green eggs and ham"]
+    assert load_sample("cat-hat").texts[1] == "the dog ate the cat and the hat"
+    assert len(set(" ".join(load_sample("lecture").texts).lower().split())) == 19
+
+
+def test_samples_from_nltk(nltk_data):
+    reviews, addresses, books = map(load_sample, ["movie-reviews", "inaugural", "gutenberg"])
+    assert reviews.metadata["label"] == ["neg"] * 1000 + ["pos"] * 1000
+    assert reviews.titles == sorted(reviews.titles)
+    assert addresses.titles[0] == "1789 Washington"
+    assert "sabbatical—and" in addresses.where({"year": ["2005"]}).texts[0]
+    assert "people—the" in addresses.where({"president": ["Biden"]}).texts[0]
+    assert books.where({"author": ["Austen"]}).titles[:2] == ["Emma", "Persuasion"]
+    assert "Cæsar" in "".join(books.where({"author": ["Shakespeare"]}).texts)
+    assert len(books) == 18
+
+
+def test_a_bundled_or_unknown_sample_downloads_nothing(host):
+    assert len(load_sample("news")) == 300
+    with pytest.raises(InputError, match="no sample"):
+        load_sample("novels")
+    assert host.requests == []
+
+
+def test_a_package_is_downloaded_once(host):
+    shares = []
+    assert find("corpora/pets") is None
+    assert list(files("corpora/pets", shares.append).items()) == sorted(PETS.items())
+    fetch("corpora/pets")
+    assert host.requests == ["/corpora/pets.zip"]
+    assert shares[-1] == 1
+
+
+def test_an_unzipped_package_in_nltk_data_is_used(host, tmp_path, monkeypatch):
+    zipfile.ZipFile(io.BytesIO(pets_zip())).extractall(tmp_path / "own/corpora")
+    for path in [tmp_path / "own", *(tmp_path / "own").rglob("*")]:
+        path.chmod(0o755)
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path / "own"))
+    assert files("corpora/pets") == PETS
+    assert host.requests == []
+
+
+def test_nltk_loads_what_was_fetched_whatever_the_umask(host, shared):
+    tagger = "taggers/averaged_perceptron_tagger_eng"
+    host.files[f"/{tagger}.zip"] = (shared / f"data/nltk_data/{tagger}.zip").read_bytes()
+    umask = os.umask(0o002)
+    try:
+        fetch(tagger)
+    finally:
+        os.umask(umask)
+    assert nltk.tag.PerceptronTagger().tag(["The", "goal"]) == [("The", "DT"), ("goal", "NN")]
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"stop_after": 50}, "broke off"),
+        ({"files": {}}, "error 404"),
+        ({"files": {"/corpora/pets.zip": b"<html>Sign in</html>"}}, "damaged"),
+    ],
+)
+def test_a_failure_leaves_nothing_and_is_remembered(host, tmp_path, fault, cause):
+    vars(host).update(fault)
+    for _ in range(2):
+        with pytest.raises(InputError, match=cause):
+            fetch("corpora/pets")
+    assert len(host.requests) == 1
+    assert files_under(tmp_path) == []
+
+    host.files, host.stop_after = {"/corpora/pets.zip": pets_zip()}, None
+    downloads.forget_failures()
+    assert files("corpora/pets") == PETS
+
+
+def test_a_failure_is_forgotten_in_time(host, monkeypatch):
+    monkeypatch.setattr(downloads, "REMEMBER_SECONDS", 0)
+    with closed_port() as url, pytest.raises(InputError, match="can't be reached"):
+        monkeypatch.setenv("LEXISCOPE_NLTK_MIRROR", url)
+        fetch("corpora/pets")
+    monkeypatch.setenv("LEXISCOPE_NLTK_MIRROR", host.url)
+    assert files("corpora/pets") == PETS
+
+
+@pytest.mark.parametrize("states_length", [True, False])
+def test_the_download_limit_holds(host, monkeypatch, states_length):
+    host.states_length = states_length
+    monkeypatch.setenv("LEXISCOPE_MAX_DOWNLOAD_MB", "0.0001")
+    with pytest.raises(InputError, match="LEXISCOPE_MAX_DOWNLOAD_MB"):
+        fetch("corpora/pets")

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+import lexiscope
+from tests.support.browser import Visitor, chromium, chromium_path, free_port, serve
+from tests.support.paths import unavailable
+
+
+@pytest.fixture(scope="session")
+def offline(tmp_path_factory):
+    """Settings under which nothing downloads, with made-up vectors called local-test."""
+    folder = tmp_path_factory.mktemp("vectors")
+    both = lexiscope.Corpus.join(
+        [
+            lexiscope.load_sample("news"),
+            lexiscope.load_sample("cafe"),
+            lexiscope.load_sample("lecture"),
+        ]
+    )
+    words = sorted({*lexiscope.tokenize(both).vocabulary, "king", "man", "woman"})
+    values = np.random.default_rng(0).normal(size=(len(words), 12)).round(3)
+    lines = (" ".join([word, *map(str, row)]) for word, row in zip(words, values, strict=True))
+    (folder / "test.txt").write_text("\n".join(lines), "utf-8")
+    closed = f"http://127.0.0.1:{free_port()}"
+    return {
+        "LEXISCOPE_VECTORS_DIR": str(folder),
+        "LEXISCOPE_VECTORS_MIRROR": closed,
+        "LEXISCOPE_NLTK_MIRROR": closed,
+    }
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(offline, monkeypatch):
+    for name, value in offline.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium_path():
+        unavailable("needs Chromium on the PATH")
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(offline, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("server"), offline) as started:
+        yield started
+    assert "Traceback" not in started.log.read_text()
+
+
+@pytest.fixture
+def arrive(browser, server):
+    """Makes visitors, each with a browser profile of their own."""
+
+    def visitor(link="/", at=server, **options):
+        return Visitor(browser, at, **options).open(link)
+
+    yield visitor
+    for context in browser.contexts:
+        context.close()

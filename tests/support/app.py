@@ -1,0 +1,58 @@
+"""Running pages without a browser, and reading what they show."""
+
+import html
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from streamlit.testing.v1 import AppTest
+
+from tests.support.paths import ROOT
+
+VECTORS = "local-test"
+
+VIEWS = [
+    "/?view=load", "/?view=read", "/?view=list",
+    "/terms?view=table", "/terms?view=heatmap", "/terms?view=top", "/terms?view=vocabulary",
+    "/search?view=results", "/search?method=tfidf&vs=counts", "/search?method=lsa",
+    "/search?method=embedding", "/search?method=hybrid", "/search?view=similar",
+    "/search?view=heatmap", "/search?view=pairs",
+    "/words?view=frequencies", "/words?n=2", "/words?view=dispersion", "/words?view=concordance",
+    "/words?view=collocations", "/words?view=key", "/words?view=tokens", "/words?view=tags",
+    "/embeddings?view=map&q=fire", "/embeddings?dimensions=3", "/embeddings?view=neighbours",
+    "/embeddings?view=words", "/embeddings?view=table", "/embeddings?view=topics",
+    "/perplexity?view=curve&alpha=0&alpha=1", "/perplexity?hold=nothing", "/perplexity?view=grid",
+    "/perplexity?view=folds", "/perplexity?view=learning", "/perplexity?view=sentence",
+    "/perplexity?view=sentence&smoothing=kneser-ney&n=3", "/perplexity?view=next",
+    "/perplexity?view=generate",
+    "/classify?view=count", "/classify?view=learn", "/classify?view=explain",
+    "/classify?view=mistakes", "/classify?view=predict",
+]  # fmt: skip
+
+
+def visit(link, **params):
+    parts = urlsplit(link)
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180)
+    app.switch_page(f"pages/{parts.path.strip('/') or 'texts'}.py")
+    app.query_params.update(parse_qs(parts.query) | params)
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def param(app, name):
+    value = app.query_params.get(name)
+    return value[0] if isinstance(value, list) else value
+
+
+def shown(app):
+    """All the words on the page, its tables and formulas included."""
+    markup = (
+        re.sub(r"<(style|script)>.*?</\1>", "", e.proto.body, flags=re.S) for e in app.get("html")
+    )
+    parts = [html.unescape(re.sub(r"<[^>]+>", " ", part)) for part in markup]
+    parts += [e.value for kind in (app.markdown, app.caption, app.metric) for e in kind]
+    return " ".join(" ".join(parts).split())
+
+
+def problems(app):
+    return [warning.value for warning in app.warning]
