@@ -25,6 +25,7 @@ class Settings:
     max_vectors_mb: float = 500
     max_work_mb: float = 6000
     cache_mb: float = 300
+    results_mb: float = 4000
     first_corpus: str = "news"
     vectors_dir: str = ""
     vectors_mirror: str = ""
