@@ -1,7 +1,8 @@
 """A collection of documents, with their titles and metadata."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ import polars as pl
 
 from ..runtime.errors import InputError
 from ..runtime.settings import settings, variable
+from .kinship import linked, same_texts
+from .sheets import Sheet
 
 
 class LeftOut(NamedTuple):
@@ -40,6 +43,17 @@ def strings(values: Iterable[object]) -> pl.Series:
     return pl.Series([v if isinstance(v, str) else spelled(v) for v in values], dtype=pl.String)
 
 
+class Origin(NamedTuple):
+    """The corpus that some texts were taken from, and their places in it."""
+
+    whole: "Corpus"
+    rows: np.ndarray
+
+
+def _unset() -> np.ndarray:
+    return np.empty(0, dtype=np.int64)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Immutable columns of strings, one row a document. Blank metadata is null."""
@@ -48,6 +62,14 @@ class Corpus:
     title: pl.Series
     fields: Mapping[str, pl.Series] = field(default_factory=dict)
     left_out: tuple[LeftOut, ...] = ()
+    # The file's row of data, from 1.
+    row: np.ndarray = field(default_factory=_unset)
+    # A number for each loaded document, which its pieces share.
+    source: np.ndarray = field(default_factory=_unset)
+    sheets: tuple[Sheet, ...] = ()
+    # The types that were chosen. Other columns have the type that their values suggest.
+    types: Mapping[str, str] = field(default_factory=dict)
+    origin: Origin | None = None
     # Lets every tokenisation of this corpus share one pass over its text.
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
@@ -56,7 +78,12 @@ class Corpus:
             raise InputError(
                 "There is no text to read: paste some, or upload a file that has some."
             )
-        if any(len(column) != len(self.text) for column in (self.title, *self.fields.values())):
+        for name, first in (("row", 1), ("source", 0)):
+            given = getattr(self, name)
+            numbers = given if len(given) else np.arange(first, first + len(self))
+            object.__setattr__(self, name, np.asarray(numbers, dtype=np.int64))
+        columns = (self.title, self.row, self.source, *self.fields.values())
+        if any(len(column) != len(self) for column in columns):
             raise InputError("Give one title, and one value in each column, for every text.")
 
     @classmethod
@@ -84,11 +111,17 @@ class Corpus:
 
         check_document_count(sum(map(len, parts)))
         names = dict.fromkeys(name for part in parts for name in part.fields)
+        ends = [max([p.source.max() + 1, *(s.sources[1] for s in p.sheets)]) for p in parts[:-1]]
+        shifts = list(zip(parts, np.cumsum([0, *ends]).tolist(), strict=True))
         return cls(
             pl.concat([part.text for part in parts], rechunk=True),
             pl.concat([part.title for part in parts], rechunk=True),
             {n: pl.concat([column(part, n) for part in parts], rechunk=True) for n in names},
             tuple(item for part in parts for item in part.left_out),
+            np.concatenate([part.row for part in parts]),
+            np.concatenate([part.source + n for part, n in shifts]),
+            tuple(sheet.shifted(n) for part, n in shifts for sheet in part.sheets),
+            {name: kind for part in parts for name, kind in part.types.items()},
         )
 
     def __len__(self) -> int:
@@ -109,22 +142,70 @@ class Corpus:
     def metadata(self) -> dict[str, list[str | None]]:
         return {name: column.to_list() for name, column in self.fields.items()}
 
+    @property
+    def whole(self) -> "Corpus":
+        """What these texts were taken from, so that costly work on them is done once for all."""
+        return self.origin.whole if self.origin else self
+
+    @property
+    def rows_in_whole(self) -> np.ndarray:
+        return self.origin.rows if self.origin else np.arange(len(self))
+
+    @cached_property
+    def identity(self) -> np.ndarray:
+        """A number that a document keeps when others are filtered out, added or removed."""
+        if self.origin:
+            return self.whole.identity[self.rows_in_whole]
+        # A checksum, unlike Polars' hash, is the same in every version, so it can be stored.
+        checksums = np.fromiter(map(zlib.crc32, self.text.cast(pl.Binary)), np.int64, len(self))
+        return self.source << 32 | checksums
+
+    @cached_property
+    def copies(self) -> np.ndarray:
+        """One number, from 0 in order of appearance, for each set of identical texts."""
+        return same_texts(self.text)
+
+    @cached_property
+    def families(self) -> np.ndarray:
+        """As `copies`, for documents linked by being copies or pieces of one source."""
+        return linked(self.copies, self.source)
+
     def column(self, name: str) -> pl.Series:
         if name not in self.fields:
             known = ", ".join(self.fields) or "none"
             raise InputError(f"These texts have no column “{name}”. Their columns: {known}.")
         return self.fields[name]
 
+    def with_column(self, name: str, values: Iterable[object]) -> "Corpus":
+        """These documents with one more column, or with new values in the one of that name."""
+        origin = Origin(self.whole, self.rows_in_whole)
+        return replace(self, fields={**self.fields, name: strings(values)}, origin=origin)
+
     def take(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
         index = np.asarray(rows, dtype=np.int64)
-        fields = {name: column.gather(index) for name, column in self.fields.items()}
-        return Corpus(self.text.gather(index), self.title.gather(index), fields)
+        return replace(
+            self,
+            text=self.text.gather(index),
+            title=self.title.gather(index),
+            fields={name: column.gather(index) for name, column in self.fields.items()},
+            row=self.row[index],
+            source=self.source[index],
+            origin=Origin(self.whole, self.rows_in_whole[index]),
+        )
+
+    def pieces(
+        self, rows: np.ndarray, text: pl.Series, title: pl.Series, fields: Mapping[str, pl.Series]
+    ) -> "Corpus":
+        """New texts, each cut from the document in `rows`, with its columns and these `fields`."""
+        cut = self.take(rows)
+        return replace(cut, text=text, title=title, fields={**cut.fields, **fields}, origin=None)
 
     def without(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
+        """A whole of its own, which holds nothing of the documents removed."""
         kept = np.delete(np.arange(len(self)), list(rows))
         if not len(kept):
             raise InputError("That would remove every document: keep at least one.")
-        return self.take(kept)
+        return replace(self.take(kept), origin=None)
 
     def rows_where(self, only: Mapping[str, Sequence[str]]) -> np.ndarray:
         """The documents that, in each named column, hold one of the given values."""

@@ -1,0 +1,70 @@
+"""Numbers, and marks for a missing value, as people write them."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+# Not "none" or "unknown", which are often real answers.
+MISSING = ("", "n/a", "n.a.", "na", "#n/a", "nan", "null", "<na>", "nat", "\\n", "-", "--", "–", "—", "?")  # fmt: skip
+
+_MONEY = r"[$€£¥₹]"
+_GAP = "[ '’\u00a0\u202f]"
+_DIGITS = rf"(?:[0-9]{{1,3}}(?:{_GAP}[0-9]{{3}})+(?:[.,][0-9]+)?|[0-9.,]*[0-9])(?:e[-+]?[0-9]+)?"
+_SCALE = r"(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>[0-9]{1,3})(?:[.,]0)?"
+_STARS = r"(?:stars?|sterne?n?|étoiles?|estrellas?|estrelas?|stell[ae]|sterren|points?|★)"
+_NUMBER = (
+    rf"(?i)^(?:rated\s+)?(?P<sign>[-+−])?(?:{_MONEY}\s*)?(?P<digits>{_DIGITS})"
+    rf"\s*(?:{_SCALE})?[\s-]*(?:{_STARS}|%|{_MONEY})?$"
+)
+_WITH_POINT = r"^(?:[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}|[0-9]*)(?:\.[0-9]+)?(?:[eE].*)?$"
+_WITH_COMMA = r"^(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]*)(?:,[0-9]+)?(?:[eE].*)?$"
+
+
+def cleaned(values: pl.Series) -> pl.Series:
+    """Without surrounding space, and null where a value is blank or a mark such as N/A."""
+    stripped = values.str.strip_chars()
+    missing = stripped.str.to_lowercase().is_in(MISSING)
+    return pl.select(pl.when(~missing).then(stripped)).to_series().alias(values.name)
+
+
+def by_distinct(values: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """`read(values)`, with each different value read only once."""
+    distinct = values.drop_nulls().unique(maintain_order=True)
+    found = read(distinct)
+    if not len(distinct):
+        return found.clear(len(values))
+    return values.replace_strict(distinct, found, default=None, return_dtype=found.dtype)
+
+
+def number_parts(values: pl.Series) -> pl.DataFrame:
+    """Each value's `sign`, `digits` and `scale` (the 5 of 4/5). Null where it is no number."""
+    parts = values.str.strip_chars().str.extract_groups(_NUMBER).struct.unnest()
+    return parts.with_columns(pl.col("digits").str.replace_all(_GAP, ""))
+
+
+def has_decimal_comma(values: pl.Series) -> bool:
+    """Whether more values can only be read as 4,5 and 1.250,00 than as 4.5 and 1,250.00."""
+    digits = number_parts(values)["digits"]
+    point, comma = digits.str.contains(_WITH_POINT), digits.str.contains(_WITH_COMMA)
+    return (comma & ~point).sum() > (point & ~comma).sum()
+
+
+def read_numbers(values: pl.Series, decimal_comma: bool | None = None) -> pl.Series:
+    """Strings such as 12,500, 4,5, $3, 4/5 and "5.0 out of 5 stars" as floats, and others as null.
+
+    What could be read either way, such as 12,500, is read like the rest of its column.
+    """
+
+    def read(distinct: pl.Series) -> pl.Series:
+        prefer_comma = has_decimal_comma(distinct) if decimal_comma is None else decimal_comma
+        digits = pl.col("digits")
+        point = pl.when(digits.str.contains(_WITH_POINT)).then(digits.str.replace_all(",", ""))
+        comma = pl.when(digits.str.contains(_WITH_COMMA)).then(
+            digits.str.replace_all(r"\.", "").str.replace(",", ".")
+        )
+        size = pl.coalesce(*((comma, point) if prefer_comma else (point, comma)))
+        sign = pl.when(pl.col("sign").is_in(["-", "−"])).then(-1).otherwise(1)
+        number = size.cast(pl.Float64, strict=False) * sign
+        return number_parts(distinct).select(pl.when(number.is_finite()).then(number)).to_series()
+
+    return by_distinct(values, read)
