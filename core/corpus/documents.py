@@ -69,6 +69,8 @@ class Corpus:
     sheets: tuple[Sheet, ...] = ()
     # The types that were chosen. Other columns have the type that their values suggest.
     types: Mapping[str, str] = field(default_factory=dict)
+    # For each document, the headings that its file's format marks. Splitting reads them.
+    outline: pl.Series | None = None
     origin: Origin | None = None
     # Lets every tokenisation of this corpus share one pass over its text.
     memo: dict[Any, Any] = field(default_factory=dict, init=False)
@@ -106,22 +108,25 @@ class Corpus:
     def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
         """The parts' documents in order. A column that a part lacks is blank there."""
 
-        def column(part: Corpus, name: str) -> pl.Series:
-            return part.fields[name] if name in part.fields else part.text.clear(len(part))
+        def joined(columns: list[pl.Series | None]) -> pl.Series:
+            pairs = zip(parts, columns, strict=True)
+            return pl.concat([p.text.clear(len(p)) if c is None else c for p, c in pairs]).rechunk()
 
         check_document_count(sum(map(len, parts)))
         names = dict.fromkeys(name for part in parts for name in part.fields)
+        outlines = [part.outline for part in parts]
         ends = [max([p.source.max() + 1, *(s.sources[1] for s in p.sheets)]) for p in parts[:-1]]
         shifts = list(zip(parts, np.cumsum([0, *ends]).tolist(), strict=True))
         return cls(
             pl.concat([part.text for part in parts], rechunk=True),
             pl.concat([part.title for part in parts], rechunk=True),
-            {n: pl.concat([column(part, n) for part in parts], rechunk=True) for n in names},
+            {n: joined([part.fields.get(n) for part in parts]) for n in names},
             tuple(item for part in parts for item in part.left_out),
             np.concatenate([part.row for part in parts]),
             np.concatenate([part.source + n for part, n in shifts]),
             tuple(sheet.shifted(n) for part, n in shifts for sheet in part.sheets),
             {name: kind for part in parts for name, kind in part.types.items()},
+            joined(outlines) if any(outline is not None for outline in outlines) else None,
         )
 
     def __len__(self) -> int:
@@ -190,6 +195,7 @@ class Corpus:
             fields={name: column.gather(index) for name, column in self.fields.items()},
             row=self.row[index],
             source=self.source[index],
+            outline=None if self.outline is None else self.outline.gather(index),
             origin=Origin(self.whole, self.rows_in_whole[index]),
         )
 
@@ -198,7 +204,8 @@ class Corpus:
     ) -> "Corpus":
         """New texts, each cut from the document in `rows`, with its columns and these `fields`."""
         cut = self.take(rows)
-        return replace(cut, text=text, title=title, fields={**cut.fields, **fields}, origin=None)
+        fields = {**cut.fields, **fields}
+        return replace(cut, text=text, title=title, fields=fields, outline=None, origin=None)
 
     def without(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
         """A whole of its own, which holds nothing of the documents removed."""
