@@ -1,5 +1,6 @@
 """Word vectors, and the document vectors, maps and topics made from them."""
 
+from .encoding import encode, encode_passages, encode_texts
 from .maps import cluster, project
 from .neighbours import Neighbours, nearest_words, word_points
 from .pooling import coverage, embed
@@ -10,6 +11,9 @@ __all__ = [
     "cluster",
     "coverage",
     "embed",
+    "encode",
+    "encode_passages",
+    "encode_texts",
     "nearest_words",
     "project",
     "train_vectors",
