@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runtime.errors import InputError
-from ..runtime.settings import settings
-from . import minilm
-from .downloads import Progress, check_download_size, forget_failures, make_once, open_url
+from ..runtime.settings import settings, variable
+from . import hub, minilm
+from .downloads import build_once, check_download_size, forget_failures, may_download
+from .transfers import Body
 from .vector_cache import open_folder, write_folder
 from .vector_files import VectorFile, read_vectors
 
@@ -96,7 +97,9 @@ PUBLISHED = {
         licence="CC BY-SA 3.0",
         gensim_name="fasttext-wiki-news-subwords-300",
     ),
-    FALLBACK_VECTORS: VectorSet("MiniLM word table", 23_502, 384, 92, licence="Apache 2.0"),
+    FALLBACK_VECTORS: VectorSet(
+        "MiniLM word table", 23_502, 384, minilm.MODEL.download_mb, minilm.MODEL.licence
+    ),
 }
 
 
@@ -129,12 +132,21 @@ def operator_files() -> dict[str, VectorSet]:
     return found
 
 
-def catalogue() -> dict[str, VectorSet]:
+def known() -> dict[str, VectorSet]:
     return PUBLISHED | operator_files()
 
 
+def catalogue() -> dict[str, VectorSet]:
+    """What this server can open: what it has, and what it may download."""
+    return {
+        name: entry
+        for name, entry in known().items()
+        if may_download(entry.download_mb) or is_at_hand(name, entry)
+    }
+
+
 def named(name: str) -> VectorSet:
-    if not (entry := catalogue().get(name)):
+    if not (entry := known().get(name)):
         raise InputError(f"This server has no word vectors named “{name}”: choose other vectors.")
     return entry
 
@@ -159,12 +171,14 @@ def file_on_disk(entry: VectorSet) -> Path | None:
 
 def is_ready(name: str) -> bool:
     """Whether these vectors open without a download."""
-    entry = catalogue().get(name)
-    if not entry:
-        return False
+    entry = known().get(name)
+    return entry is not None and is_at_hand(name, entry)
+
+
+def is_at_hand(name: str, entry: VectorSet) -> bool:
     if kept_folder(name, entry).exists() or file_on_disk(entry):
         return True
-    return name == FALLBACK_VECTORS and minilm.cached_files() is not None
+    return name == FALLBACK_VECTORS and hub.is_downloaded(minilm.MODEL)
 
 
 def open_file(path: Path) -> AbstractContextManager[Any]:
@@ -183,24 +197,26 @@ def open_source(entry: VectorSet) -> AbstractContextManager[Any]:
         from gensim.downloader import DOWNLOAD_BASE_URL
 
         base = DOWNLOAD_BASE_URL
-    return open_url(f"{base.rstrip('/')}/{published_file(entry)}")
+    return Body(f"{base.rstrip('/')}/{published_file(entry)}")
 
 
-def open_vectors(name: str, progress: Progress | None = None) -> "KeyedVectors":
+def open_vectors(name: str, _progress: object = None) -> "KeyedVectors":
     """Memory-mapped, read-only vectors. Takes catalogue names only, so a visitor may choose."""
     entry = named(name)
     folder = kept_folder(name, entry)
+    if (vectors := open_folder(folder)) is not None:
+        return vectors
     what = f"the vectors “{entry.label}”"
     if not is_ready(name):
         check_download_size(entry.download_mb, what)
 
-    def make(draft: Path, report: Progress) -> None:
+    def make(draft: Path) -> None:
         def copy(write: Callable[[bytes], object]) -> list[str]:
             if name == FALLBACK_VECTORS:
-                return minilm.copy_minilm(write, report)
+                return minilm.copy_minilm(write)
             with open_source(entry) as stream:
                 file = VectorFile(stream, entry.label)
-                return file.copy_to(write, first=entry.first, progress=report)
+                return file.copy_to(write, first=entry.first)
 
         write_folder(draft, copy)
         for outdated in folder.parent.glob(f"{glob.escape(name)}@*"):
@@ -208,8 +224,12 @@ def open_vectors(name: str, progress: Progress | None = None) -> "KeyedVectors":
                 shutil.rmtree(outdated, ignore_errors=True)
 
     remedy = "check the connection and try again, or supply a word2vec or GloVe file"
-    make_once(folder, make, what, remedy, progress)
-    return open_folder(folder)
+    build_once(folder, make, what, remedy)
+    if (vectors := open_folder(folder)) is None:
+        raise InputError(
+            f"The server's copy of {what} is damaged: delete it from {variable('data_dir')}."
+        )
+    return vectors
 
 
 def load_vectors(name_or_path: str | os.PathLike[str]) -> "KeyedVectors":
@@ -217,7 +237,7 @@ def load_vectors(name_or_path: str | os.PathLike[str]) -> "KeyedVectors":
 
     This reads any path, so give a visitor's input to `open_vectors` instead.
     """
-    if isinstance(name_or_path, str) and name_or_path in catalogue():
+    if isinstance(name_or_path, str) and name_or_path in known():
         return open_vectors(name_or_path)
     path = Path(name_or_path).expanduser()
     if not path.is_file():

@@ -1,25 +1,25 @@
-"""Downloads that are bounded in time and size, shared between callers, and all or nothing."""
+"""Downloads that are shared between callers, stop when nobody waits, and are all or nothing."""
 
-import io
 import logging
 import shutil
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
+from ..runtime import progress
 from ..runtime.errors import InputError
-from ..runtime.settings import MEGABYTE, settings, variable
+from ..runtime.settings import settings, variable
+from .transfers import Body, DownloadError
+from .waiting import in_background
 
 Progress = Callable[[float], None]
-T = TypeVar("T")
+open_url = Body
 
-ANSWER_SECONDS = 5.0
-STALL_SECONDS = 20.0
 REMEMBER_SECONDS = 600.0
 ABANDONED_SECONDS = 24 * 3600
 STAGING_PREFIX = ".partial-"
@@ -27,82 +27,17 @@ STAGING_PREFIX = ".partial-"
 log = logging.getLogger(__name__)
 
 
-class DownloadError(Exception):
-    """Why a download failed, as a clause that names no address or path."""
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Like an executor's `submit`, except that a stuck call never holds up Python's exit."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
-
-
-def first_answer(ask: Callable[[], T]) -> T:
-    """One deadline for all of it: socket time-outs miss DNS, and restart for each address."""
-    try:
-        return in_background(ask).result(ANSWER_SECONDS)
-    except DownloadError:
-        raise
-    except Exception as error:
-        raise DownloadError("the host can't be reached") from error
+def may_download(megabytes: float) -> bool:
+    return megabytes <= settings().max_download_mb
 
 
 def check_download_size(megabytes: float, what: str) -> None:
-    limit = settings().max_download_mb
-    if megabytes > limit:
+    if not may_download(megabytes):
         raise InputError(
-            f"Downloading {what} takes {megabytes:,.0f} MB, over the limit of {limit:,g} MB: "
-            f"choose something smaller, or raise {variable('max_download_mb')}."
+            f"Downloading {what} takes {megabytes:,.0f} MB, over the limit of "
+            f"{settings().max_download_mb:,g} MB: choose something smaller, or raise "
+            f"{variable('max_download_mb')}."
         )
-
-
-class Body(io.RawIOBase):
-    """A response as a file, which ends in an error at the operator's limit."""
-
-    def __init__(self, url: str) -> None:
-        import requests
-
-        self.response = requests.get(url, stream=True, timeout=(ANSWER_SECONDS, STALL_SECONDS))
-        if not self.response.ok:
-            self.response.close()
-            raise DownloadError(f"the host answered with error {self.response.status_code}")
-        self.size = int(self.response.headers.get("Content-Length", 0))
-        self.received = 0
-        self.limit = settings().max_download_mb
-        # Headers alone don't show that a host is alive.
-        self.first_byte = self.response.raw.read(1, decode_content=True)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            data = self.first_byte or self.response.raw.read(len(buffer), decode_content=True)
-        except Exception as error:
-            raise DownloadError("the connection broke off") from error
-        self.first_byte = b""
-        self.received += len(data)
-        if self.received > self.limit * MEGABYTE:
-            raise DownloadError(
-                f"the file is over the limit of {self.limit:,g} MB ({variable('max_download_mb')})"
-            )
-        buffer[: len(data)] = data
-        return len(data)
-
-
-@contextmanager
-def open_url(url: str) -> Iterator[Body]:
-    body = first_answer(lambda: Body(url))
-    with body.response:
-        yield body
 
 
 @contextmanager
@@ -124,28 +59,13 @@ def staged(destination: Path) -> Iterator[Path]:
                 raise
 
 
-class Job:
-    def __init__(self, work: Callable[[Progress], None]) -> None:
-        self.share_done = 0.0
-        self.outcome = in_background(lambda: work(self.report))
-
-    def report(self, share: float) -> None:
-        self.share_done = min(share, 1.0)
-
-    def follow(self, progress: Progress | None) -> None:
-        while not wait([self.outcome], timeout=0.1).done:
-            if progress:
-                progress(self.share_done)
-        self.outcome.result()
-
-
 class Failure(NamedTuple):
     message: str
     until: float
 
 
 _lock = threading.Lock()
-_jobs: dict[Path, Job] = {}
+_running: dict[Path, "Shared"] = {}
 _failures: dict[Path, Failure] = {}
 
 
@@ -165,43 +85,76 @@ def explain(error: Exception, what: str, remedy: str) -> str:
     )
 
 
+class Shared:
+    """Work in a thread of its own, so that a caller can leave while the network is silent."""
+
+    def __init__(self, place: Path, work: Callable[[], None], what: str, remedy: str) -> None:
+        self.place, self.waiting, self.share_done = place, 0, 0.0
+        self.outcome = in_background(self.run, work, what, remedy)
+
+    def hear(self, share: float | None) -> None:
+        with _lock:
+            if not self.waiting:
+                self.retire()
+                raise progress.Cancelled
+            self.share_done = max(self.share_done, min(share or 0.0, 1.0))
+
+    def retire(self) -> None:
+        if _running.get(self.place) is self:
+            del _running[self.place]
+
+    def run(self, work: Callable[[], None], what: str, remedy: str) -> None:
+        try:
+            with progress.heard_by(self.hear):
+                work()
+        except (InputError, DownloadError, OSError) as error:
+            log.warning("Couldn't get %s: %r", what, error.__cause__ or error)
+            failure = Failure(explain(error, what, remedy), time.monotonic() + REMEMBER_SECONDS)
+            with _lock:
+                _failures[self.place] = failure
+            raise InputError(failure.message) from error
+        finally:
+            with _lock:
+                self.retire()
+
+
+def together(place: Path, work: Callable[[], None], what: str, remedy: str) -> None:
+    """Run `work`, which fills `place`, once for all who ask meanwhile, unless it lately failed."""
+    with _lock:
+        failure = _failures.get(place)
+        if failure and time.monotonic() < failure.until:
+            raise InputError(failure.message)
+        if place not in _running:
+            _running[place] = Shared(place, work, what, remedy)
+        shared = _running[place]
+        shared.waiting += 1
+    try:
+        while not wait([shared.outcome], timeout=0.1).done:
+            progress.report(shared.share_done)
+    finally:
+        with _lock:
+            shared.waiting -= 1
+    shared.outcome.result()
+    progress.report(1.0)
+
+
+def build_once(destination: Path, make: Callable[[Path], None], what: str, remedy: str) -> None:
+    """Have `make(path)` build the file or folder `destination`, unless it is there."""
+
+    def work() -> None:
+        if not destination.exists():
+            with staged(destination) as draft:
+                make(draft)
+
+    if not destination.exists():
+        together(destination, work, what, remedy)
+
+
 def make_once(
     destination: Path,
     make: Callable[[Path, Progress], None],
     what: str,
     remedy: str,
-    progress: Progress | None = None,
+    _progress: Progress | None = None,
 ) -> None:
-    """Have `make(path, report)` build `destination`, unless it is there or has lately failed.
-
-    The work has its own thread, so a visitor who clicks away doesn't cancel it for the others.
-    `progress` is called in the caller's thread.
-    """
-
-    def work(report: Progress) -> None:
-        try:
-            with staged(destination) as draft:
-                make(draft, report)
-        except (InputError, DownloadError, OSError) as error:
-            log.warning("Couldn't get %s: %r", what, error.__cause__ or error)
-            with _lock:
-                _failures[destination] = failure = Failure(
-                    explain(error, what, remedy), time.monotonic() + REMEMBER_SECONDS
-                )
-            raise InputError(failure.message) from error
-        finally:
-            with _lock:
-                del _jobs[destination]
-
-    with _lock:
-        if destination.exists():
-            return
-        failure = _failures.get(destination)
-        if failure and time.monotonic() < failure.until:
-            raise InputError(failure.message)
-        if destination not in _jobs:
-            _jobs[destination] = Job(work)
-        job = _jobs[destination]
-    job.follow(progress)
-    if progress:
-        progress(1.0)
+    build_once(destination, lambda draft: make(draft, progress.report), what, remedy)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..runtime.errors import InputError
 from .vector_files import FLOAT, keyed_vectors
 
 if TYPE_CHECKING:
@@ -26,14 +25,16 @@ def write_folder(folder: Path, source: Source) -> None:
     (folder / "words.json").write_text(json.dumps({"dimensions": dimensions, "words": words}))
 
 
-def open_folder(folder: Path) -> "KeyedVectors":
+def open_folder(folder: Path) -> "KeyedVectors | None":
+    """None if it is missing or damaged. A damaged one is removed, to be made again."""
+    if not folder.exists():
+        return None
     try:
         index = json.loads((folder / "words.json").read_bytes())
-        shape = len(index["words"]), index["dimensions"]
-        matrix = np.memmap(folder / "vectors.f32", FLOAT, "r", shape=shape)
-    except (FileNotFoundError, ValueError, KeyError):
+        matrix = np.memmap(folder / "vectors.f32", FLOAT, "r")
+        return keyed_vectors(
+            index["words"], matrix.reshape(len(index["words"]), index["dimensions"])
+        )
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
         shutil.rmtree(folder, ignore_errors=True)
-        raise InputError(
-            "The server's copy of these vectors was damaged: try again to get a new one."
-        ) from None
-    return keyed_vectors(index["words"], matrix)
+        return None

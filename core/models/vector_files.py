@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..runtime import progress
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE, settings, variable
-from .downloads import Progress
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -177,7 +177,6 @@ class VectorFile:
         *,
         first: int | None = None,
         max_mb: float = float("inf"),
-        progress: Progress | None = None,
     ) -> list[str]:
         """Write the vectors as float32 and return their words. A repeated word keeps its first."""
         stated, dimensions, binary = self.layout
@@ -201,8 +200,7 @@ class VectorFile:
                         kept[word] = None
                         new_rows.append(row)
                 write(self.as_matrix(numbers)[new_rows].tobytes())
-                if progress and expected:
-                    progress(rows_read / expected)
+                progress.report(rows_read / expected if expected else None)
         if not kept:
             raise self.refusal(NOT_VECTORS)
         return list(kept)

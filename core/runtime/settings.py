@@ -21,13 +21,14 @@ class Settings:
     max_unpacked_mb: float = 500
     max_archive_entries: int = 20_000
     max_documents: int = 1_000_000
-    max_download_mb: float = 250
+    max_download_mb: float = 2000
     max_vectors_mb: float = 500
     max_work_mb: float = 6000
     cache_mb: float = 300
     results_mb: float = 4000
     first_corpus: str = "news"
     vectors_dir: str = ""
+    models_dir: str = ""
     vectors_mirror: str = ""
     nltk_mirror: str = ""
 

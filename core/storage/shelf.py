@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..models.downloads import in_background
+from ..models.waiting import in_background
 from ..runtime.errors import InputError
 from ..runtime.settings import settings, variable
 

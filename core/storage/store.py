@@ -10,7 +10,7 @@ import time
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, fields
 
-from ..models.downloads import in_background
+from ..models.waiting import in_background
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE, settings, variable
 from .shelf import Shelf

@@ -2,13 +2,14 @@ import gzip
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from lexiscope.core.models import downloads
+from lexiscope.core.models import transfers
 from lexiscope.core.models.catalogue import (
     DEFAULT_VECTORS,
     FALLBACK_VECTORS,
@@ -19,6 +20,7 @@ from lexiscope.core.models.catalogue import (
     load_vectors,
     open_vectors,
 )
+from lexiscope.core.runtime import progress
 from lexiscope.core.runtime.errors import InputError
 from tests.support.loopback import closed_port, files_under, serving
 from tests.support.paths import ROOT, unavailable
@@ -39,7 +41,8 @@ def test_google_news_is_streamed_once_then_memory_mapped(host, google_sample):
     host.files[GOOGLE] = google_sample.read_bytes()
     shares = []
     assert not is_ready(DEFAULT_VECTORS)
-    open_vectors(DEFAULT_VECTORS, shares.append)
+    with progress.heard_by(shares.append):
+        open_vectors(DEFAULT_VECTORS)
     assert is_ready(DEFAULT_VECTORS)
     vectors = load_vectors(DEFAULT_VECTORS)
     word, cosine = vectors.most_similar(["king", "woman"], ["man"])[0]
@@ -73,25 +76,37 @@ def test_an_interrupted_download_leaves_nothing(host, google_sample, tmp_path):
 
 
 def test_visitors_share_a_download_even_if_the_first_leaves(host):
-    def leave(share):
-        raise KeyboardInterrupt
+    first_waits, others_wait = threading.Event(), threading.Barrier(4)
+
+    def first(share):
+        first_waits.set()
+        if others_wait.n_waiting == 3:
+            raise progress.Cancelled
+
+    def other(share):
+        if not host.may_answer.is_set():
+            others_wait.wait(10)
+
+    def visit(listener):
+        with progress.heard_by(listener):
+            return open_vectors(DEFAULT_VECTORS)
 
     host.may_answer.clear()
-    with pytest.raises(KeyboardInterrupt):
-        open_vectors(DEFAULT_VECTORS, leave)
     with ThreadPoolExecutor(4) as pool:
-        waiting = [
-            pool.submit(open_vectors, DEFAULT_VECTORS, lambda _: host.may_answer.set())
-            for _ in range(4)
-        ]
-    assert [each.result()["dog"].tolist() for each in waiting] == [[3, 4]] * 4
+        leaving = pool.submit(visit, first)
+        assert first_waits.wait(10)
+        staying = [pool.submit(visit, other) for _ in range(3)]
+        assert isinstance(leaving.exception(10), progress.Cancelled)
+        host.may_answer.set()
+        others_wait.wait(10)
+    assert [each.result()["dog"].tolist() for each in staying] == [[3, 4]] * 3
     assert host.requests == [GOOGLE]
 
 
 def test_a_silent_host_is_given_up_until_a_retry(host, monkeypatch):
     host.may_answer.clear()
     with monkeypatch.context() as impatient:
-        impatient.setattr(downloads, "ANSWER_SECONDS", 0.2)
+        impatient.setattr(transfers, "ANSWER_SECONDS", 0.2)
         with pytest.raises(InputError, match="can't be reached"):
             open_vectors(DEFAULT_VECTORS)
     host.may_answer.set()
@@ -101,13 +116,17 @@ def test_a_silent_host_is_given_up_until_a_retry(host, monkeypatch):
     assert len(open_vectors(DEFAULT_VECTORS)) == 2
 
 
-def test_a_large_download_is_refused_beforehand_unless_gensim_has_it(host, tmp_path):
+def test_a_large_download_is_refused_beforehand_unless_gensim_has_it(host, tmp_path, monkeypatch):
+    assert set(catalogue()) == set(PUBLISHED)
+    monkeypatch.setenv("LEXISCOPE_MAX_DOWNLOAD_MB", "125")
+    small = {DEFAULT_VECTORS, FALLBACK_VECTORS, "glove-wiki-50", "glove-twitter-25"}
+    assert set(catalogue()) == small
     with pytest.raises(InputError, match=r"1,744 MB.*LEXISCOPE_MAX_DOWNLOAD_MB"):
         open_vectors("google-news")
     path = tmp_path / f"gensim{GOOGLE}"
     path.parent.mkdir(parents=True)
     path.write_bytes(TINY)
-    assert is_ready("google-news")
+    assert set(catalogue()) == small | {"google-news"}
     assert len(open_vectors("google-news")) == 2
     assert host.requests == []
 
@@ -115,8 +134,6 @@ def test_a_large_download_is_refused_beforehand_unless_gensim_has_it(host, tmp_p
 def test_a_damaged_copy_is_replaced(host, tmp_path):
     open_vectors(DEFAULT_VECTORS)
     next(tmp_path.rglob("vectors.f32")).write_bytes(b"1234")
-    with pytest.raises(InputError, match="damaged"):
-        open_vectors(DEFAULT_VECTORS)
     assert open_vectors(DEFAULT_VECTORS)["cat"].tolist() == [1, 2]
 
 
@@ -158,7 +175,7 @@ def test_minilm_has_whole_words_that_mean_something():
 
 def test_minilm_without_its_host(tmp_path):
     # The client reads its address when imported, hence a new process.
-    script = "from lexiscope.embeddings.catalogue import open_vectors; open_vectors('minilm')"
+    script = "from lexiscope import open_vectors; open_vectors('minilm')"
     with closed_port() as url:
         folders = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
         env = os.environ | folders | {"HF_ENDPOINT": url}
