@@ -14,6 +14,7 @@ from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
 from ..runtime.results import recall
+from ..text.tokens import Tokens
 
 _MODEL_BYTES = 200_000_000
 
@@ -68,6 +69,11 @@ def passages_of(texts: Sequence[str], model: str) -> Passages:
         vectors = encode_pieces(cut.pieces, model)
     sizes = np.fromiter(map(len, cut.pieces), np.int16, len(cut.pieces))
     return Passages(vectors, cut.starts, cut.stops, sizes, cut.offsets, np.arange(len(texts)))
+
+
+def sentence_model(tokens: Tokens) -> str:
+    """The sentence model for the texts' language."""
+    return "english"
 
 
 def encoding_seconds(corpus: Corpus, model: str = "english", **_: object) -> float:

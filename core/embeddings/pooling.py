@@ -1,6 +1,7 @@
 """Document vectors: weighted counts times the words' vectors."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -10,10 +11,12 @@ import polars as pl
 from ..models.catalogue import DEFAULT_VECTORS, FALLBACK_VECTORS, open_vectors
 from ..runtime.arrays import divide, even_batches, in_threads, largest
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
 from ..terms.weights import Weighting
 from ..text.analyzer import Word
 from ..text.tokens import Tokens
+from .encoding import encode, encode_texts, encoding_seconds
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -73,8 +76,20 @@ def embed_counts(
     return points
 
 
-def embed(tokens: Tokens, vectors: "KeyedVectors", pooling: str = "sum") -> np.ndarray:
-    """A row for each document; zeros where none of its words has a vector."""
+def _seconds(tokens: Tokens, vectors: "KeyedVectors | str", **_: object) -> float:
+    if isinstance(vectors, str):
+        return encoding_seconds(tokens.corpus, vectors)
+    return len(tokens.ids) / 10_000_000
+
+
+@takes(_seconds)
+def embed(tokens: Tokens, vectors: "KeyedVectors | str", pooling: str = "sum") -> np.ndarray:
+    """A row for each document, from word vectors or from the sentence model of that name.
+
+    It is zeros where none of the document's words has a vector.
+    """
+    if isinstance(vectors, str):
+        return encode(tokens.corpus, vectors)
     words = tokens.require_terms().unstemmed
     return embed_counts(words, vectors, lookup(vectors, words.vocabulary.to_list()), pooling)
 
@@ -92,6 +107,17 @@ def query_vectors(
     weights = _word_weights(words, frequency, pooling) * [typed[name] for name in names]
     parts = vectors.vectors[[rows[name] for name in names]] * weights[:, None]
     return names, parts if pooling == "sum" else divide(parts, weights.sum())
+
+
+def embed_texts(
+    tokens: Tokens, vectors: "KeyedVectors | str", texts: Sequence[str], pooling: str = "sum"
+) -> np.ndarray:
+    """A row for each of a few typed texts, in the space of `embed`."""
+    if isinstance(vectors, str):
+        return encode_texts(texts, vectors)
+    words = tokens.unstemmed
+    parts = (query_vectors(words, vectors, words.analyzer.read(text), pooling) for text in texts)
+    return np.array([weighted.sum(axis=0) for _, weighted in parts])
 
 
 class Coverage(NamedTuple):
