@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..corpus.documents import Corpus
-from ..models.sentences import DIMENSIONS, SENTENCE_MODELS, cut_for, encode_pieces
+from ..models.sentences import DIMENSIONS, SENTENCE_MODELS, cut_for, encode_pieces, sentence_encoder
 from ..runtime import progress
 from ..runtime.arrays import divide
 from ..runtime.errors import choose
@@ -61,7 +61,9 @@ class Passages:
 
 
 def passages_of(texts: Sequence[str], model: str) -> Passages:
-    with progress.part(0, 0.03):
+    with progress.part(0, 0.02):
+        sentence_encoder(model)
+    with progress.part(0.02, 0.03):
         cut = cut_for(texts, model)
     size = _MODEL_BYTES + len(cut.pieces) * DIMENSIONS * 4
     require_memory(size, "A vector for every passage", "load fewer texts")

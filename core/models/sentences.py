@@ -9,8 +9,7 @@ import numpy as np
 from ..runtime import progress
 from ..runtime.arrays import offsets_of, unit_rows
 from ..runtime.errors import choose
-from ..runtime.results import recall
-from .transformers import Weights, converted, tokenizer
+from .transformers import Weights, opened, tokenizer
 from .transformers_layers import BertNames, bert_spec, open_encoder, run_encoder
 
 
@@ -104,8 +103,12 @@ def _mean_direction(states: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return unit_rows((real[:, None] @ states)[:, 0])
 
 
+def sentence_encoder(model: str) -> Any:
+    choose(SENTENCE_MODELS, model, "sentence model")
+    return opened(model, _bert, open_encoder)
+
+
 def encode_pieces(pieces: list[np.ndarray], model: str) -> np.ndarray:
     """A unit row for each passage."""
-    encoder = recall(open_encoder, converted(model, _bert))
     vectors = np.empty((len(pieces), DIMENSIONS), dtype=np.float32)
-    return run_encoder(encoder, pieces, _mean_direction, vectors)
+    return run_encoder(sentence_encoder(model), pieces, _mean_direction, vectors)

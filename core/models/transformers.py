@@ -1,23 +1,28 @@
 """The pretrained transformers: where each comes from, and its conversion for CTranslate2."""
 
 import json
+import shutil
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..runtime.errors import choose
+from ..runtime.memory import require_memory
 from ..runtime.results import recall
-from ..runtime.settings import settings
-from .downloads import make_once
+from . import hub
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
 
 WEIGHTS, CONFIG, TOKENIZER = "model.safetensors", "config.json", "tokenizer.json"
 _HEAD = "head.npz"
+_FORM = "ct2-1"
+_TOKENIZER_MB = 2
 
+Opened = TypeVar("Opened")
 Weights = Mapping[str, np.ndarray]
 # Makes a CTranslate2 specification from the publisher's weights and config.json.
 Architecture = Callable[[Weights, dict[str, Any]], Any]
@@ -35,22 +40,27 @@ class Model(NamedTuple):
     head: tuple[str, ...] = ()
     licence: str = "Apache 2.0"
 
+    def on_hub(self, files: tuple[str, ...], download_mb: float) -> hub.Model:
+        return hub.Model(
+            self.label, self.repository, self.revision, files, download_mb, self.licence
+        )
+
 
 MODELS = {
     "english": Model(
-        "the English sentence model (MiniLM)",
+        "MiniLM, English",
         "sentence-transformers/all-MiniLM-L6-v2",
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
         92,
     ),
     "multilingual": Model(
-        "the multilingual sentence model (MiniLM)",
+        "MiniLM, multilingual",
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         480,
     ),
     "sentiment": Model(
-        "the sentiment model (DistilBERT)",
+        "DistilBERT, sentiment",
         "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
         "714eb0fa89d2f80546fda750413ed43d93601a13",
         269,
@@ -68,32 +78,49 @@ MODELS = {
 }
 
 
-def _published(name: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def _source(name: str) -> hub.Model:
+    model = choose(MODELS, name, "model")
+    files = (CONFIG, WEIGHTS) if model.tokenizer_of else (CONFIG, TOKENIZER, WEIGHTS)
+    return model.on_hub(files, model.download_mb)
 
-    model = MODELS[name]
-    return Path(hf_hub_download(model.repository, file, revision=model.revision, token=False))
+
+def _tokenizer_source(name: str) -> hub.Model:
+    return MODELS[MODELS[name].tokenizer_of or name].on_hub((TOKENIZER,), _TOKENIZER_MB)
 
 
-def _folder(name: str) -> Path:
-    return settings().data_dir / "models" / f"{name}@{choose(MODELS, name, 'model').revision[:12]}"
+def _kept_tokenizer(name: str) -> Path | None:
+    path = hub.converted_folder(_source(name), _FORM) / TOKENIZER
+    return path if path.exists() else None
+
+
+def tokenizer_is_at_hand(name: str) -> bool:
+    return bool(_kept_tokenizer(name)) or hub.is_downloaded(_tokenizer_source(name))
 
 
 def is_at_hand(name: str) -> bool:
     """Whether the model opens without a download."""
-    from huggingface_hub import try_to_load_from_cache
+    return hub.is_ready(_source(name), _FORM) and tokenizer_is_at_hand(name)
 
-    model = MODELS[name]
-    found = try_to_load_from_cache(model.repository, WEIGHTS, revision=model.revision)
-    return _folder(name).exists() or isinstance(found, str)
+
+def is_offered(name: str) -> bool:
+    """Whether this server has the model or may download it."""
+    return hub.is_offered(_source(name), _FORM)
+
+
+def _compiled(path: Path) -> "CompiledTokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(path)
+    tokenizer.padding = tokenizer.truncation = None
+    return tokenizer.compile()
 
 
 def _read_tokenizer(name: str) -> "CompiledTokenizer":
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(_published(MODELS[name].tokenizer_of or name, TOKENIZER))
-    tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile()
+    if kept := _kept_tokenizer(name):
+        # A damaged copy is replaced when the model is next opened.
+        with suppress(ValueError):
+            return _compiled(kept)
+    return _compiled(hub.fetch(_tokenizer_source(name))[TOKENIZER])
 
 
 def tokenizer(name: str) -> "CompiledTokenizer":
@@ -103,26 +130,40 @@ def tokenizer(name: str) -> "CompiledTokenizer":
 
 def converted(name: str, architecture: Architecture) -> Path:
     """The folder that CTranslate2 opens, downloaded and converted on first use."""
-    folder, model = _folder(name), MODELS[name]
+    source, model = _source(name), MODELS[name]
 
-    def convert(draft: Path, _: object) -> None:
+    def convert(files: hub.Files, folder: Path) -> None:
         from safetensors.numpy import load_file
 
-        config = json.loads(_published(name, CONFIG).read_bytes())
-        weights = load_file(_published(name, WEIGHTS))
-        spec = architecture(weights, config)
+        size = files[WEIGHTS].stat().st_size
+        require_memory(2.5 * size, f"Preparing {source.what}", "choose a smaller model")
+        vocabulary = files.get(TOKENIZER) or hub.fetch(_tokenizer_source(name))[TOKENIZER]
+        shutil.copyfile(vocabulary, folder / TOKENIZER)
+        config = json.loads(files[CONFIG].read_bytes())
+        piece = _compiled(vocabulary).id_to_token
         # A table may have more rows than its tokeniser has pieces.
-        pieces = tokenizer(name).id_to_token
-        spec.register_vocabulary([pieces(at) or f"<{at}>" for at in range(config["vocab_size"])])
+        pieces = [piece(at) or f"<{at}>" for at in range(config["vocab_size"])]
+        del piece
+        weights = load_file(files[WEIGHTS])
+        kept = {key: value for key, value in weights.items() if key.split(".")[0] in model.head}
+        np.savez(folder / _HEAD, allow_pickle=False, **kept)
+        spec = architecture(weights, config)
+        del weights
+        spec.register_vocabulary(pieces)
         spec.validate()
         spec.optimize(quantization=model.quantization)
-        draft.mkdir()
-        spec.save(str(draft))
-        kept = {key: value for key, value in weights.items() if key.split(".")[0] in model.head}
-        np.savez(draft / _HEAD, allow_pickle=False, **kept)
+        spec.save(str(folder))
 
-    make_once(folder, convert, model.label, "check the connection and try again")
-    return folder
+    return hub.converted(source, _FORM, convert)
+
+
+def _open(name: str, architecture: Architecture, opener: Callable[[Path], Opened]) -> Opened:
+    return opener(converted(name, architecture))
+
+
+def opened(name: str, architecture: Architecture, opener: Callable[[Path], Opened]) -> Opened:
+    """What `opener` makes of the converted folder, kept for all who ask."""
+    return recall(_open, name, architecture, opener)
 
 
 def head(folder: Path) -> dict[str, np.ndarray]:
