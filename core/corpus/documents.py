@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, choose
 from ..runtime.settings import settings, variable
+from .columns import TYPES, Column, free_name, natural_order
+from .conditions import Condition, passing
 from .kinship import linked, same_texts
 from .sheets import Sheet
 
@@ -35,12 +38,23 @@ def strings(values: Iterable[object]) -> pl.Series:
     """The values as text. None, and what tables mark a missing value with, become null."""
     if isinstance(values, pl.Series) and values.dtype == pl.String:
         return values.alias("")
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
+        values = pl.Series(values)
+    if isinstance(values, pl.Series) and values.dtype.is_numeric():
+        return (values.fill_nan(None) if values.dtype.is_float() else values).cast(str).alias("")
+
+    if isinstance(values, list) and all(isinstance(value, str) for value in values[:1]):
+        with suppress(TypeError, UnicodeEncodeError):
+            return pl.Series(values, dtype=pl.String)
 
     def spelled(value: object) -> str | None:
+        if isinstance(value, str):
+            # Half of a surrogate pair, as cut from an emoji, has no UTF-8 form.
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = str(value)
         return None if text in ("None", "nan", "<NA>", "NaT") else text
 
-    return pl.Series([v if isinstance(v, str) else spelled(v) for v in values], dtype=pl.String)
+    return pl.Series(list(map(spelled, values)), dtype=pl.String)
 
 
 class Origin(NamedTuple):
@@ -181,18 +195,55 @@ class Corpus:
             raise InputError(f"These texts have no column “{name}”. Their columns: {known}.")
         return self.fields[name]
 
-    def with_column(self, name: str, values: Iterable[object]) -> "Corpus":
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return {n: Column(n, values, self.types.get(n)) for n, values in self.fields.items()}
+
+    def typed(self, name: str) -> Column:
+        self.column(name)
+        return self.columns[name]
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """`row`, the title, the text, and each column in its type."""
+        own = {
+            free_name("title", self.fields): self.title,
+            free_name("text", self.fields): self.text,
+        }
+        for name, column in self.columns.items():
+            own[free_name(name, self.fields) if name == "row" else name] = column.values
+        return pl.DataFrame({"row": self.row, **own})
+
+    def _with_columns(self, columns: dict[str, Column], **changes: Any) -> "Corpus":
+        """Hands on the columns themselves, so that none is read a second time."""
+        changed = replace(
+            self,
+            fields={name: column.written for name, column in columns.items()},
+            types={name: column.chosen for name, column in columns.items() if column.chosen},
+            **{"origin": Origin(self.whole, self.rows_in_whole), **changes},
+        )
+        vars(changed)["columns"] = columns
+        return changed
+
+    def with_column(self, name: str, values: Iterable[object], type: str | None = None) -> "Corpus":
         """These documents with one more column, or with new values in the one of that name."""
-        origin = Origin(self.whole, self.rows_in_whole)
-        return replace(self, fields={**self.fields, name: strings(values)}, origin=origin)
+        if type:
+            choose(TYPES, type, "type")
+        return self._with_columns({**self.columns, name: Column(name, strings(values), type)})
+
+    def with_types(self, types: Mapping[str, str]) -> "Corpus":
+        """With the named columns read as other types than their values suggest."""
+        corpus = self
+        for name, chosen in types.items():
+            corpus = corpus.with_column(name, self.column(name), chosen)
+        return corpus
 
     def take(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
         index = np.asarray(rows, dtype=np.int64)
-        return replace(
-            self,
+        return self._with_columns(
+            {name: column.take(index) for name, column in self.columns.items()},
             text=self.text.gather(index),
             title=self.title.gather(index),
-            fields={name: column.gather(index) for name, column in self.fields.items()},
             row=self.row[index],
             source=self.source[index],
             outline=None if self.outline is None else self.outline.gather(index),
@@ -214,16 +265,16 @@ class Corpus:
             raise InputError("That would remove every document: keep at least one.")
         return replace(self.take(kept), origin=None)
 
-    def rows_where(self, only: Mapping[str, Sequence[str]]) -> np.ndarray:
-        """The documents that, in each named column, hold one of the given values."""
+    def rows_where(self, only: Mapping[str, Condition]) -> np.ndarray:
+        """The documents that, in each named column, hold one of the values or lie in the range."""
         kept = np.ones(len(self), dtype=bool)
-        for name, values in only.items():
-            kept &= self.column(name).is_in(list(values)).fill_null(False).to_numpy()
+        for name, condition in only.items():
+            kept &= passing(self.typed(name), condition)
         if not kept.any():
             raise InputError("No document passes this filter: choose other values, or clear it.")
         return np.flatnonzero(kept)
 
-    def where(self, only: Mapping[str, Sequence[str]]) -> "Corpus":
+    def where(self, only: Mapping[str, Condition]) -> "Corpus":
         return self.take(self.rows_where(only))
 
     def groupings(self, most: int = 1000) -> dict[str, list[str]]:
@@ -234,11 +285,3 @@ class Corpus:
             for name, values in distinct.items()
             if 0 < len(values) <= most and (values.str.len_chars() <= 200).all()
         }
-
-
-def natural_order(values: pl.Series) -> pl.Series:
-    """Numbers by size, then anything else as it came."""
-    numbers = values.cast(pl.Float64, strict=False)
-    return pl.select(
-        pl.lit(values).sort_by(numbers, nulls_last=True, maintain_order=True)
-    ).to_series()

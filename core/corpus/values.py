@@ -67,4 +67,7 @@ def read_numbers(values: pl.Series, decimal_comma: bool | None = None) -> pl.Ser
         number = size.cast(pl.Float64, strict=False) * sign
         return number_parts(distinct).select(pl.when(number.is_finite()).then(number)).to_series()
 
+    plain = values.cast(pl.Float64, strict=False)
+    if not decimal_comma and plain.is_finite().sum() == values.count():
+        return plain
     return by_distinct(values, read)

@@ -35,3 +35,8 @@ def test_families_link_copies_and_pieces():
     assert pieces.row.tolist() == [1, 1, 3, 4, 4, 7]
     assert pieces.copies.tolist() == [0, 1, 2, 1, 3, 4]
     assert pieces.families.tolist() == [0, 0, 1, 0, 0, 2]
+
+
+def test_odd_values_become_strings():
+    corpus = Corpus.from_texts(["a\ud800", "b", "c"], metadata={"n": ["x", 2, float("nan")]})
+    assert corpus.texts[0] == "a\ufffd" and corpus.metadata["n"] == ["x", "2", None]

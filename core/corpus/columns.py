@@ -1,0 +1,164 @@
+"""A column's type, and its values in that type. The strings as written always stay."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from .dates import puts_day_first, read_dates
+from .values import cleaned, read_numbers
+
+TYPES = {
+    "number": "Number",
+    "number-comma": "Number, with a decimal comma",
+    "year": "Year",
+    "date": "Date",
+    "date-dmy": "Date, day first",
+    "date-mdy": "Date, month first",
+    "category": "Category",
+    "text": "Text",
+}
+MOST_CATEGORIES = 1000
+# A number with no more values than this, such as a rating, also serves as a category.
+FEW_VALUES = 12
+_TRIED = 500
+_READABLE = 0.9
+# 007, and ids too long for a float to hold.
+_CODE = r"^(?:0[0-9]+|\+?[0-9]{16,})$"
+_NAMES_A_CODE = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|zip|zipcode|postcode|postal|phone|isbn|sku|code)(?:$|[\W_]))|[a-z]I[dD]$"
+)
+_NAMES_A_TIME = re.compile(r"year|jahr|année|año|anno|date|time|day|created|posted", re.IGNORECASE)
+_UNIX_SECONDS = r"^1?[0-9]{9}$"
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    return free_name(f"{name}_", taken) if name in taken else name
+
+
+def natural_order(values: pl.Series) -> pl.Series:
+    """Numbers by size, then anything else as it came."""
+    numbers = read_numbers(values)
+    return pl.select(
+        pl.lit(values).sort_by(numbers, nulls_last=True, maintain_order=True)
+    ).to_series()
+
+
+def _proposed_type(name: str, values: pl.Series) -> str:
+    filled = cleaned(values).drop_nulls()
+    if filled.is_empty():
+        return "text"
+    tried = filled.gather_every(-(-len(filled) // _TRIED))
+    enough, timely = _READABLE * len(tried), _NAMES_A_TIME.search(name)
+    numbers = read_numbers(tried).drop_nulls()
+    if len(numbers) < enough or timely:
+        readings = (_dates(tried, day_first).is_not_null() for day_first in (True, False))
+        if (next(readings) | next(readings)).sum() >= enough:
+            return "date"
+    is_code = _NAMES_A_CODE.search(name) or filled.str.contains(_CODE).any()
+    if len(numbers) >= enough and not is_code:
+        years = numbers.is_between(*((1000, 2200) if timely else (1700, 2050))).all()
+        return (
+            "year" if years and tried.str.contains(r"^\d{4}(?:\.0)?$").sum() >= enough else "number"
+        )
+    distinct = filled.n_unique()
+    few = distinct <= min(MOST_CATEGORIES, max(60, len(filled) / 2))
+    return "category" if few and (filled.str.len_chars() <= 200).all() else "text"
+
+
+def _dates(values: pl.Series, day_first: bool) -> pl.Series:
+    if values.count() and values.str.contains(_UNIX_SECONDS).all():
+        return pl.from_epoch(values.cast(pl.Int64)).dt.replace_time_zone("UTC")
+    return read_dates(values, day_first)
+
+
+def _whole_if_possible(numbers: pl.Series) -> pl.Series:
+    whole = ((numbers == numbers.round()) & (numbers.abs() < 2**53)).all()
+    return numbers.cast(pl.Int64) if whole else numbers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    """Everything is worked out when first asked for, and on all rows, so no filter changes it."""
+
+    name: str
+    written: pl.Series
+    chosen: str | None = None  # one of TYPES
+    taken_from: "tuple[Column, np.ndarray] | None" = None
+
+    def take(self, rows: np.ndarray) -> "Column":
+        return Column(self.name, self.written.gather(rows), self.chosen, (self, rows))
+
+    @cached_property
+    def type(self) -> str:
+        """One of TYPES."""
+        if self.taken_from:
+            return self.taken_from[0].type
+        return self.chosen or _proposed_type(self.name, self.written)
+
+    @cached_property
+    def day_first(self) -> bool | None:
+        if self.taken_from:
+            return self.taken_from[0].day_first
+        return puts_day_first(self.written) if self.type == "date" else self.type == "date-dmy"
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Dates that stay text until someone says whether the day or the month comes first."""
+        return self.day_first is None
+
+    @property
+    def kind(self) -> str:
+        """How it is used: as a number, year, date, category or text."""
+        return "text" if self.is_ambiguous else self.type.partition("-")[0]
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.kind in ("number", "year", "date")
+
+    @property
+    def is_time(self) -> bool:
+        return self.kind in ("year", "date")
+
+    @cached_property
+    def values(self) -> pl.Series:
+        if self.taken_from:
+            return self.taken_from[0].values.gather(self.taken_from[1])
+        if self.kind == "date":
+            return _dates(self.written, bool(self.day_first)).alias(self.name)
+        if self.is_ordered:
+            numbers = read_numbers(self.written, self.type == "number-comma" or None)
+            return _whole_if_possible(numbers).alias(self.name)
+        return self.written.alias(self.name)
+
+    @cached_property
+    def unread(self) -> pl.Series:
+        """What is written in the cells that don't fit the type, and so count as blank."""
+        return cleaned(self.written.filter(self.values.is_null())).drop_nulls()
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different values all its rows have."""
+        return (
+            self.taken_from[0].distinct if self.taken_from else self.values.drop_nulls().n_unique()
+        )
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether its values are few enough to list."""
+        most = {"category": MOST_CATEGORIES, "number": FEW_VALUES}.get(self.kind, 0)
+        return 0 < self.distinct <= most if most else False
+
+    @cached_property
+    def levels(self) -> pl.Series:
+        """The different strings in all its rows: in order of size if they have one."""
+        if self.taken_from:
+            return self.taken_from[0].levels
+        first = self.written.arg_unique()
+        written = self.written.gather(first)
+        if self.is_ordered:
+            return written.gather(self.values.gather(first).arg_sort(nulls_last=True)).drop_nulls()
+        return natural_order(written.drop_nulls())

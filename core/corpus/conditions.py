@@ -1,0 +1,58 @@
+"""Which values of a column pass a filter."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..runtime.errors import InputError
+from .columns import Column
+from .dates import read_dates
+from .values import read_numbers
+
+
+class Between(NamedTuple):
+    """Numbers or days from `low` to `high`, both included. None leaves an end open."""
+
+    low: float | str | date | None = None
+    high: float | str | date | None = None
+
+
+Condition = Sequence[object] | Between
+
+
+def bound(column: Column, written: object) -> float | date:
+    """One end of a range, in the column's type."""
+    if column.is_ambiguous:
+        raise InputError(
+            f"The dates in “{column.name}” can be read two ways: say whether the day or the month "
+            "comes first."
+        )
+    if not column.is_ordered:
+        raise InputError(f"“{column.name}” holds no numbers or dates: filter it by its values.")
+    text = pl.Series([str(written)])
+    if column.kind == "date":
+        is_iso = re.fullmatch(r"\d{4}-\d\d-\d\d", text[0])
+        found, example = read_dates(text)[0] if is_iso else None, "a day as 2024-03-31"
+    else:
+        found, example = read_numbers(text)[0], "a number"
+    if found is None:
+        raise InputError(f"“{written}” can't bound “{column.name}”: give {example}.")
+    return found
+
+
+def passing(column: Column, condition: Condition) -> np.ndarray:
+    """Values are matched as written, and "" stands for a blank."""
+    if not isinstance(condition, Between):
+        listed = [condition] if isinstance(condition, str | int | float) else condition
+        return column.written.fill_null("").is_in(list(map(str, listed))).to_numpy()
+    values = column.values.dt.date() if column.kind == "date" else column.values
+    kept = values.is_not_null()
+    if condition.low is not None:
+        kept &= values >= bound(column, condition.low)
+    if condition.high is not None:
+        kept &= values <= bound(column, condition.high)
+    return kept.fill_null(False).to_numpy()

@@ -1,0 +1,66 @@
+from datetime import date
+
+import numpy as np
+import pytest
+
+from lexiscope import Between, Corpus, InputError
+
+
+def corpus_of(**columns):
+    return Corpus.from_texts(["x"] * len(next(iter(columns.values()))), metadata=columns)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "kind", "values"),
+    [
+        ("a", ["12,500", "N/A", "7"], "number", [12500, None, 7]),
+        ("a", ["4,5", "3"], "number", [4.5, 3]),
+        ("a", ["007", "12"], "category", ["007", "12"]),
+        ("a", ["570306133677760513"], "category", ["570306133677760513"]),
+        ("zip", ["90210"], "category", ["90210"]),
+        ("a", ["1789", "2009"], "year", [1789, 2009]),
+        ("a", ["1,789", "2,009"], "number", [1789, 2009]),
+        ("a", ["31-Jul-18", None], "date", [date(2018, 7, 31), None]),
+        ("date", ["20180731"], "date", [date(2018, 7, 31)]),
+        ("a", [f"n{n}" for n in range(99)], "text", [f"n{n}" for n in range(99)]),
+        ("^a.*$", ["1", "2"], "number", [1, 2]),
+    ],
+)
+def test_a_type_is_proposed_and_the_strings_stay(name, written, kind, values):
+    corpus = corpus_of(**{name: written})
+    assert corpus.typed(name).kind == kind
+    assert corpus.table[name].to_list() == values
+    assert corpus.metadata[name] == written
+
+
+def test_ambiguous_dates_wait_for_an_answer():
+    corpus = corpus_of(day=["03/04/2024"])
+    assert corpus.typed("day").is_ambiguous and corpus.table["day"][0] == "03/04/2024"
+    with pytest.raises(InputError, match="two ways"):
+        corpus.where({"day": Between("2024-01-01")})
+    assert corpus.with_types({"day": "date-dmy"}).table["day"][0] == date(2024, 4, 3)
+    assert corpus.with_types({"day": "date-mdy"}).table["day"][0] == date(2024, 3, 4)
+
+
+def test_a_filter_never_changes_how_a_column_is_read():
+    corpus = corpus_of(day=["03/04/2024", "04/13/2024"], price=["1,250", "4,5"])
+    assert corpus.take([0]).table.row(0)[3:] == (date(2024, 3, 4), 1.25)
+
+
+def test_cells_that_do_not_fit_are_known():
+    assert corpus_of(n=[*"123456789", "ten", "-"]).typed("n").unread.to_list() == ["ten"]
+
+
+def test_ranges_hold_both_ends_and_the_whole_last_day():
+    corpus = corpus_of(at=["2024-03-01 00:00", "2024-03-31 23:59", "2024-04-01 00:00", None])
+    corpus = corpus.with_column("score", np.array([0.5, 2, np.nan, 1e-7]))
+    assert corpus.where({"at": Between("2024-03-01", date(2024, 3, 31))}).row.tolist() == [1, 2]
+    assert corpus.where({"score": Between(high=0.5)}).row.tolist() == [1, 4]
+    assert corpus.where({"at": [""]}).row.tolist() == [4]
+
+
+def test_a_users_column_may_be_called_row_or_text():
+    table = corpus_of(row=["a"], text=["b"]).table
+    assert table.to_dicts() == [
+        {"row": 1, "title": "Document 1", "text_": "x", "row_": "a", "text": "b"}
+    ]
