@@ -3,17 +3,20 @@
 A position counts a document's written words from 0, stop words included.
 """
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from ..runtime.arrays import look_up, offsets_of, rows_of
-from .chunks import chunk_starts
+from ..runtime import progress
+from ..runtime.arrays import even_batches, look_up, offsets_of
+from .passages_layout import LONG_DOCUMENT, Layout, covered, lay_out, layout_of
+from .patterns import Matches
 from .tokens import Tokens
 
 _LONGEST_PIECE = 2000
+_WORDS_LAID_OUT_AT_ONCE = 200_000
 
 
 class Piece(NamedTuple):
@@ -27,46 +30,19 @@ class Original:
     """One document's text, and where its words are."""
 
     def __init__(self, tokens: Tokens, document: int) -> None:
-        self._scan = tokens.scan
-        self._lowered = tokens.analyzer.lowers_first
-        self._data: bytes = tokens.corpus.text[int(document)].encode()
-        self._starts = chunk_starts(self._data)
-        self._chunks = self._scan.chunks.row(document)
-        edges = self._scan.chunk_words.offsets
-        self._first_word = offsets_of(
-            look_up(edges[1:], self._chunks) - look_up(edges, self._chunks)
-        )
-        self.length = int(self._first_word[-1])
-
-    def _spans(self, first: int, last: int) -> list[tuple[int, int]]:
-        if first >= last:
-            return []
-        low, high = rows_of(self._first_word, np.array([first, last - 1])).tolist()
-        rows = [self._scan.chunk_words.row(chunk) for chunk in self._chunks[low : high + 1]]
-        words = iter(self._scan.chunk_words.distinct.gather(np.concatenate(rows)).to_list())
-        spans = []
-        starts = self._starts[low : high + 2].tolist()
-        for row, start, end in zip(rows, starts, starts[1:], strict=False):
-            chunk, cursor, edges = self._data[start:end], 0, []
-            searched = chunk.decode().lower().encode() if self._lowered else chunk
-            for _ in row:
-                at, cursor = _find(searched, next(words), cursor)
-                edges += [at, cursor]
-            if searched != chunk and not chunk.isascii():
-                edges = _before_lowering(chunk.decode(), edges)
-            spans += [(start + a, start + b) for a, b in zip(edges[::2], edges[1::2], strict=True)]
-        skipped = first - int(self._first_word[low])
-        return spans[skipped : skipped + last - first]
+        self._layout = layout_of(tokens, document)
+        self.length = len(self._layout.starts)
 
     def _text(self, start: int, end: int) -> str:
-        text = self._data[start : min(end, start + _LONGEST_PIECE)].decode(errors="ignore")
+        text = self._layout.text(start, min(end, start + _LONGEST_PIECE))
         return text + "…" * (end - start > _LONGEST_PIECE)
 
     def pieces(self, first: int, last: int) -> list[Piece]:
         """Words first to last - 1 and what follows each, so that stretches join up exactly."""
         first, last = max(first, 0), min(last, self.length)
-        spans = self._spans(first, min(last + 1, self.length))
-        end = spans.pop()[0] if last < self.length else len(self._data)
+        data, _, _, starts, ends = self._layout
+        spans = list(zip(starts[first:last].tolist(), ends[first:last].tolist(), strict=True))
+        end = int(starts[last]) if last < self.length else len(data)
         cursor, pieces = spans[0][0] if first and spans else 0, []
         for position, (start, stop) in enumerate(spans, first):
             pieces += [Piece(self._text(cursor, start)), Piece(self._text(start, stop), position)]
@@ -74,24 +50,77 @@ class Original:
         return [piece for piece in [*pieces, Piece(self._text(cursor, end))] if piece.text]
 
 
-def _find(chunk: bytes, word: str, cursor: int) -> tuple[int, int]:
-    encoded = word.encode()
-    if "'" not in word and "`" not in word:
-        at = chunk.find(encoded, cursor)
-        return (at, at + len(encoded)) if at >= 0 else (cursor, cursor)
-    # NLTK's tokeniser respells quotation marks, and is given straight apostrophes.
-    pattern = "\"|``|''" if word in ("``", "''") else re.escape(word).replace("'", "(?:'|’)")
-    found = re.compile(pattern.encode()).search(chunk, cursor)
-    return found.span() if found else (cursor, cursor)
-
-
-def _before_lowering(text: str, places: list[int]) -> list[int]:
-    """Byte places in `text.lower()` as places in `text`: lowering changes some letters' lengths."""
-    own, lowered = (
-        offsets_of(np.array([len(letter.encode()) for letter in letters]))
-        for letters in (text, map(str.lower, text))
+def _cut_lines(
+    layout: Layout, rows: np.ndarray, starts: np.ndarray, stops: np.ndarray, words: int
+) -> list[tuple[str, str, str]]:
+    low, high = layout.offsets[rows], layout.offsets[rows + 1]
+    first, last = low + starts - words, low + stops + words
+    begin, end = (
+        at.astype(int) for at in (layout.starts[low + starts], layout.ends[last - words - 1])
     )
-    return own[np.searchsorted(lowered, places)].tolist()
+    left = np.where(first > low, layout.starts.take(first, mode="clip"), layout.edges[rows])
+    right = np.where(last < high, layout.starts.take(last, mode="clip"), layout.edges[rows + 1])
+    left, right = np.maximum(left, begin - _LONGEST_PIECE), np.minimum(right, end + _LONGEST_PIECE)
+    cuts, text = np.stack([left, begin, end, right], axis=1).tolist(), layout.text
+    return [(text(a, b), text(b, min(c, b + _LONGEST_PIECE)), text(c, d)) for a, b, c, d in cuts]
+
+
+def in_context(found: Matches, words: int) -> pl.DataFrame:
+    """Each match as written, with the words on its Left and Right."""
+    tokens, documents = found.tokens, found.documents
+    offsets = tokens.scan.written.offsets
+    is_long = offsets[documents + 1] - offsets[documents] > LONG_DOCUMENT
+    short = np.unique(documents[~is_long])
+    sizes = offsets_of(offsets[short + 1] - offsets[short])
+    batches = even_batches(sizes, _WORDS_LAID_OUT_AT_ONCE, _WORDS_LAID_OUT_AT_ONCE)
+    groups = [*np.unique(documents[is_long])[:, None], *(short[batch] for batch in batches)]
+
+    order = np.argsort(documents, kind="stable")
+    in_order, texts, placed = documents[order], [], [order[:0]]
+    for group in progress.over(groups):
+        lines = order[covered(*(np.searchsorted(in_order, group + up) for up in (0, 1)))]
+        layout = layout_of(tokens, group[0]) if len(group) == 1 else lay_out(tokens, group)
+        rows, first = np.searchsorted(group, documents[lines]), offsets[documents[lines]]
+        own = found.take(lines)
+        texts += _cut_lines(layout, rows, own.starts - first, own.stops - first, words)
+        placed.append(lines)
+    columns = dict.fromkeys(["Left", "Match", "Right"], pl.String)
+    table = pl.DataFrame(texts, columns, orient="row")[np.argsort(np.concatenate(placed))]
+    return table.select(pl.all().str.replace_all(r"\s+", " "))
+
+
+class Marks(NamedTuple):
+    """The matches in one document, in order. Match m is the words `starts[m]` to `stops[m] - 1`."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    kinds: np.ndarray  # a term's id or, below 0, one of the phrases
+
+    def between(self, first: int, last: int) -> set[int]:
+        """The marked positions from first to last - 1."""
+        near = (self.stops > first) & (self.starts < last)
+        positions = covered(self.starts[near], self.stops[near])
+        return set(positions[(positions >= first) & (positions < last)].tolist())
+
+
+def marks(
+    tokens: Tokens, document: int, terms: Collection[int], phrases: Sequence[Matches] = ()
+) -> Marks:
+    """Every occurrence of the terms, and every whole phrase."""
+    in_text = tokens.terms_in_text(document)
+    # The extra last entry is for stop words, whose id is -1.
+    wanted = np.zeros(len(tokens.vocabulary) + 1, dtype=bool)
+    wanted[list(terms)] = True
+    single = np.flatnonzero(look_up(wanted, in_text))
+    parts = [(single, single + 1, in_text[single])]
+    for kind, phrase in enumerate(phrases, 1):
+        starts, stops = phrase.within(document)
+        parts.append((starts, stops, np.full(len(starts), -kind)))
+    starts, stops, kinds = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((-stops, starts))
+    # A word of a marked phrase is not a match of its own.
+    is_new = np.diff(np.maximum.accumulate(stops[order]), prepend=0) > 0
+    return Marks(starts[order[is_new]], stops[order[is_new]], kinds[order[is_new]])
 
 
 class Snippet(NamedTuple):
@@ -100,26 +129,33 @@ class Snippet(NamedTuple):
     first: int
 
 
-def snippet(tokens: Tokens, document: int, terms: Collection[int], words: int = 45) -> Snippet:
-    """The stretch that holds the most of the terms, with each match marked."""
-    in_text = tokens.terms_in_text(document)
-    # The extra last entry is for stop words, whose id is -1.
-    wanted = np.zeros(len(tokens.vocabulary) + 1, dtype=bool)
-    wanted[list(terms)] = True
-    matches = np.flatnonzero(look_up(wanted, in_text))
+def _best_match(found: Marks, reach: int) -> int:
+    """The match that the most others follow closely. If there is a phrase, it is one."""
+    past = np.searchsorted(found.starts, found.starts + reach)
+    worth = np.where(found.kinds < 0, reach + 1.0, 0)
+    kinds, counts = np.unique(found.kinds, return_counts=True)
+    # A different term counts for more than the same one again. A pattern can bring thousands.
+    for kind in kinds[np.argsort(counts, kind="stable")[:30]]:
+        so_far = offsets_of(found.kinds == kind)
+        worth += np.sqrt(so_far[past] - so_far[:-1])
+    return int(worth.argmax())
+
+
+def snippet(
+    tokens: Tokens,
+    document: int,
+    terms: Collection[int],
+    phrases: Sequence[Matches] = (),
+    words: int = 45,
+) -> Snippet:
+    """The stretch that holds a phrase and the most of the terms, with each match marked."""
+    found, original = marks(tokens, document, terms, phrases), Original(tokens, document)
     lead, first = words // 5, 0
-    if len(matches) and len(in_text) > words:
-        ends = matches + words - lead
-        # A different term counts for more than the same one again.
-        worth, matched = np.zeros(len(matches)), in_text[matches]
-        past = np.searchsorted(matches, ends)
-        for term in terms:
-            so_far = offsets_of(matched == term)
-            worth += np.sqrt(so_far[past] - so_far[:-1])
-        first = int(np.clip(matches[worth.argmax()] - lead, 0, len(in_text) - words))
-    pieces = Original(tokens, document).pieces(first, first + words)
-    before, after = first > 0, first + words < len(in_text)
-    marked = matches[(matches >= first) & (matches < first + words)]
-    return Snippet(
-        [Piece("… ")] * before + pieces + [Piece("…")] * after, set(marked.tolist()), first
-    )
+    if len(found.starts) and original.length > words:
+        best = _best_match(found, words - lead)
+        words = max(words, int(found.stops[best] - found.starts[best]) + 2 * lead)
+        first = max(min(int(found.starts[best]) - lead, original.length - words), 0)
+    last = first + words
+    pieces = original.pieces(first, last)
+    pieces = [Piece("… ")] * (first > 0) + pieces + [Piece("…")] * (last < original.length)
+    return Snippet(pieces, found.between(first, last), first)

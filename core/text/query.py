@@ -1,69 +1,158 @@
-"""What a query asks for: words, "quoted phrases" and -excluded words or phrases."""
+"""What a query asks for: words, patterns, "quoted phrases" and -excluded ones."""
 
 import difflib
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import largest, rows_of
+from ..runtime.arrays import largest
+from ..runtime.results import recall
+from . import passages, patterns_syntax
 from .analyzer import Word
+from .passages_layout import covered
+from .patterns import Matches, match
+from .patterns_syntax import ENCLOSED
+from .patterns_words import resolve, spelled, term_meant, term_of_spelling
 from .tokens import Tokens
 
-_PART = re.compile(r'((?<!\S)-)?["“”„]([^"“”„]*)["“”]|(?<!\S)-(\S+)')
+_QUOTES = '"“”„«»「」＂'
+_PART = re.compile(
+    # Word processors and phones turn a minus into a dash.
+    rf"(?P<minus>(?<!\S)[-‐‑‒–—−－](?=\S))?(?:"
+    rf"(?<![0-9A-Za-z])[{_QUOTES}](?P<quoted>(?:{ENCLOSED}|[^{_QUOTES}])*)(?P<closed>[{_QUOTES}])?"
+    rf"|(?P<bare>(?:{ENCLOSED}|[^\s{_QUOTES}])+)|(?P<stray>[{_QUOTES}]))"
+)
+# In a question or a pasted sentence, these are punctuation.
+_PUNCTUATION = re.compile(
+    rf"({ENCLOSED}|\[\s*\w+\s*!?=)|\?+(?=[^\w*?|]*(?:\s|$))|(?<!\S)[|~](?!\S)|(?<!\\)[\[\]]"
+)
+_SIGNS = re.compile(r"[*?|\[]|^/[^/]+(?:/i?)?$")
+_NEEDS_NEIGHBOURS = re.compile(r"(?<=\S\s)\*(?=\s\S)|\[\s*(?:(?:tag|pos)\s*!?=|\])")
 
 
 @dataclass(frozen=True)
 class Query:
-    words: list[Word]
-    phrases: list[list[str]]
-    excluded: list[list[str]]
+    text: str  # in plain words, without signs and without what is excluded
+    words: list[Word] = field(default_factory=list)  # with all that the patterns matched
+    phrases: list[list[str]] = field(default_factory=list)  # the terms of each one's plain words
+    required: list[Matches] = field(default_factory=list)  # where each phrase occurs
+    excluded: list[Matches] = field(default_factory=list)
+    loose: list[Word] = field(default_factory=list)  # the words that stand outside phrases
+    patterns: dict[str, Matches] = field(default_factory=dict)  # by what was typed
+    notes: list[str] = field(default_factory=list)  # how a doubtful query was read
 
     @property
     def kept(self) -> list[Word]:
         return [word for word in self.words if not word.is_stop_word]
 
 
+def _plain_words(tokens: Tokens, text: str) -> list[Word]:
+    return [word._replace(term=term_meant(tokens, word)) for word in tokens.analyzer.read(text)]
+
+
+def _matched_words(found: Matches) -> list[Word]:
+    """One word for each term in the matches: its commonest spelling there."""
+    tokens, words = found.tokens, spelled(found.tokens)
+    ids, counts = np.unique(words.ids[covered(found.starts, found.stops)], return_counts=True)
+    ids = ids[np.argsort(-counts, kind="stable")]
+    terms = recall(term_of_spelling, tokens)[ids]
+    first = np.sort(np.unique(terms, return_index=True)[1])
+    first = first[terms[first] >= 0]
+    named = words.vocabulary.gather(ids[first]), tokens.vocabulary.gather(terms[first])
+    return [Word(spelling, term, False) for spelling, term in zip(*named, strict=True)]
+
+
+def _take(tokens: Tokens, query: Query, text: str, span: tuple[int, int], role: str) -> None:
+    """Add one part of the text, as a "word", a "phrase" or something "excluded"."""
+    typed = text[slice(*span)].strip()
+    parts = re.findall(rf"(?:{ENCLOSED}|\S)+", typed)
+    plain = _plain_words(tokens, " ".join(part for part in parts if not _SIGNS.search(part)))
+    is_pattern = any(map(_SIGNS.search, parts))
+    if not (plain or is_pattern):
+        return
+    (found,) = match(tokens, [resolve(tokens, patterns_syntax.parse(text, *span))])
+    if role == "excluded":
+        query.excluded.append(found)
+        return
+    words = plain
+    if is_pattern:
+        query.patterns[typed] = found
+        # What fills a star is no part of what was asked for.
+        words = plain if "*" in parts and plain else _matched_words(found)
+    query.words.extend(words)
+    if role == "phrase":
+        query.phrases.append([word.term for word in plain])
+        query.required.append(found)
+    else:
+        query.loose.extend(words)
+
+
 def parse(tokens: Tokens, text: str) -> Query:
-    phrases: list[list[str]] = []
-    excluded: list[list[str]] = []
-
-    def take(part: re.Match[str]) -> str:
-        minus, quoted, word = part.groups()
-        if terms := [found.term for found in tokens.analyzer.read(quoted or word or "")]:
-            (excluded if minus or word else phrases).append(terms)
-        return " " if minus or word else f" {quoted} "
-
-    return Query(tokens.analyzer.read(_PART.sub(take, text)), phrases, excluded)
-
-
-def occurrences(tokens: Tokens, phrase: list[str]) -> np.ndarray:
-    """Where the terms stand side by side in one document, as indexes into `unfiltered.ids`."""
-    full = tokens.unfiltered
-    ids = [full.index.get(term, -1) for term in phrase]
-    if not ids or min(ids) < 0:
-        return np.array([], dtype=np.int64)
-    rarest = int(full.frequencies[ids].argmin())
-    starts = np.flatnonzero(full.ids == ids[rarest]) - rarest
-    if len(ids) == 1:
-        return starts
-    starts = starts[starts >= 0]
-    starts = starts[starts + len(ids) <= full.offsets[rows_of(full.offsets, starts) + 1]]
-    for step, word in enumerate(ids):
-        starts = starts[full.ids[starts + step] == word]
-    return starts
+    # Blanked, not removed, so that a refusal can name a place. Some tokenisers keep them as words.
+    cleaned = _PUNCTUATION.sub(lambda found: found[1] or " " * len(found[0]), text)
+    parts = list(_PART.finditer(cleaned))
+    asked = " ".join(part["bare"] or part["quoted"] or "" for part in parts if not part["minus"])
+    query = Query(re.sub(r"\[\s*(?:tag|pos)[^\]]*\]|\w+\s*=|[][*?|/\"]", " ", asked).strip())
+    if all(part["bare"] and not part["minus"] for part in parts):
+        if _NEEDS_NEIGHBOURS.search(cleaned):
+            _take(tokens, query, cleaned, (0, len(text)), "phrase")
+            return query
+        if not any(_SIGNS.search(part[0]) for part in parts):
+            words = _plain_words(tokens, text)
+            return Query(text, words, loose=words)
+    plain = []
+    for part in parts:
+        if part["stray"]:
+            if not cleaned[: part.start()][-1:].isdigit():
+                query.notes.append("A quotation mark closes no phrase: put another before it.")
+        elif part["bare"] is None:
+            role = "excluded" if part["minus"] else "phrase"
+            _take(tokens, query, cleaned, part.span("quoted"), role)
+            if not part["closed"] and part["quoted"].strip():
+                query.notes.append("A quotation mark is not closed, so its phrase runs to the end.")
+        elif not part["bare"].strip("*"):
+            query.notes.append('A star stands for a word only inside a phrase, like "the * of".')
+        elif part["minus"] or _SIGNS.search(part[0]):
+            role = "phrase" if _NEEDS_NEIGHBOURS.search(part[0]) else "word"
+            _take(tokens, query, cleaned, part.span("bare"), "excluded" if part["minus"] else role)
+        else:
+            plain.append(part[0])
+    words = _plain_words(tokens, " ".join(plain))
+    query.words.extend(words)
+    query.loose.extend(words)
+    return query
 
 
 def allowed(tokens: Tokens, query: Query) -> np.ndarray:
     """Which documents hold every phrase and nothing that is excluded."""
+    passes = np.ones(len(tokens), dtype=bool)
+    for found in query.required:
+        passes &= found.counts > 0
+    for found in query.excluded:
+        passes &= found.counts == 0
+    return passes
 
-    def holds(phrase: list[str]) -> np.ndarray:
-        found = occurrences(tokens, phrase)
-        return np.diff(np.searchsorted(found, tokens.unfiltered.offsets)) > 0
 
-    tests = [*map(holds, query.phrases), *(~holds(phrase) for phrase in query.excluded)]
-    return np.logical_and.reduce(tests)
+def marked_terms(tokens: Tokens, query: Query) -> set[int]:
+    """The terms to mark wherever they stand. A phrase's words are marked only in the phrase."""
+    terms = (word.term for word in query.loose if not word.is_stop_word)
+    return {tokens.index[term] for term in terms if term in tokens.index}
+
+
+def marks(tokens: Tokens, query: Query, document: int) -> passages.Marks:
+    """Every match of the query in a document."""
+    return passages.marks(tokens, document, marked_terms(tokens, query), query.required)
+
+
+def snippet(
+    tokens: Tokens, query: Query, document: int, more: Iterable[str] = ()
+) -> passages.Snippet:
+    """A stretch that shows why the document matches. `more` are further terms to mark."""
+    terms = marked_terms(tokens, query) | {tokens.index[t] for t in more if t in tokens.index}
+    return passages.snippet(tokens, document, terms, query.required)
 
 
 def closest_word(tokens: Tokens, spelling: str) -> str | None:

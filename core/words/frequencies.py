@@ -9,7 +9,7 @@ from ..corpus.documents import natural_order
 from ..runtime.arrays import divide, kept_offsets, largest, look_up, rows_of
 from ..runtime.errors import InputError
 from ..text.languages import stop_list
-from ..text.query import occurrences
+from ..text.patterns import find
 from ..text.tokens import Tokens
 
 _BINS = 200
@@ -95,8 +95,8 @@ def typical_words(tokens: Tokens, k: int = 3) -> list[str]:
 
 def find_phrase(tokens: Tokens, phrase: str) -> tuple[np.ndarray, int]:
     """Where a typed word or phrase occurs, and how many words it has."""
-    terms = [word.term for word in tokens.analyzer.read(phrase)]
-    return occurrences(tokens, terms), len(terms)
+    found = find(tokens, phrase)
+    return found.starts, int((found.stops - found.starts).max(initial=0))
 
 
 class Spread(NamedTuple):
