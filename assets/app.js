@@ -6,10 +6,10 @@ if (!window.lexiscopeReady) {
   // A link names only what changes. On this page all else stays; to another, the shared settings go along.
   const resolve = (link) => {
     const [path, changes] = link.split("?");
-    const shared = document.querySelector("[data-shared]").dataset.shared.split(" ");
+    const shared = ["embed", "embed_options", ...document.querySelector("[data-shared]").dataset.shared.split(" ")];
     const params = new URLSearchParams(
       [...new URLSearchParams(location.search)].filter(
-        ([name]) => !path || shared.some((s) => (s.endsWith(".") ? name.startsWith(s) : name === s)),
+        ([name]) => !path || shared.some((s) => (s.endsWith(".") ? name.startsWith(s) : [s, `${s}.in`].includes(name))),
       ),
     );
     for (const [name, value] of new URLSearchParams(changes)) {
@@ -52,17 +52,31 @@ if (!window.lexiscopeReady) {
     }
   }).observe(document.body, { childList: true, subtree: true });
 
+  const copy = (text) => navigator.clipboard?.writeText(text).then(() => true, () => false);
+
+  // A page served without HTTPS has no clipboard, so there the script is selected instead.
+  const copyScript = async (button) => {
+    const code = document.querySelector(`.st-key-${button.dataset.copy} code`);
+    const label = button.textContent;
+    if (await copy(code.textContent)) button.textContent = "Copied";
+    else getSelection().selectAllChildren(code);
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+
   const share = async (panel) => {
     // Community Cloud shows the app in a frame, under a path of its own.
     const address = new URL(location.href.replace("/~/+/", "/"));
-    if (!address.searchParams.has("corpus")) address.searchParams.set("corpus", panel.dataset.corpus);
+    const facts = document.getElementById("to-share");
+    const kept = JSON.parse(facts.dataset.kept);
+    const used = [...address.searchParams].filter(([name]) => name !== "corpus" && kept.includes(name));
+    address.search = new URLSearchParams([["corpus", facts.dataset.corpus], ...used]);
+    panel.querySelector("p").textContent = facts.textContent;
     const [link, frame] = panel.querySelectorAll("input");
     link.value = address.href;
     address.searchParams.set("embed", "true");
     const embedded = { src: address.href, width: "100%", height: 700, title: "Lexiscope" };
     frame.value = Object.assign(document.createElement("iframe"), embedded).outerHTML;
-    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false);
-    panel.querySelector("b").textContent = copied ? "Link copied" : "Copy the link below";
+    panel.querySelector("b").textContent = (await copy(link.value)) ? "Link copied" : "Copy the link below";
   };
 
   // The browser lays the cloud out. As a figure, each word is text at the place where it stands.
@@ -108,6 +122,8 @@ if (!window.lexiscopeReady) {
         share(document.getElementById("share"));
       } else if (target.matches?.("#share input")) {
         target.select();
+      } else if (target.matches?.("[data-copy]")) {
+        copyScript(target);
       } else if (target.matches?.("[data-save]")) {
         save(target.dataset);
       }

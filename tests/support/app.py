@@ -5,9 +5,11 @@ import re
 from urllib.parse import parse_qs, urlsplit
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
-from tests.support.paths import ROOT
+import lexiscope
 
+ENTRY = "from lexiscope.pages.frame.main import main; main()"
 VECTORS = "local-test"
 
 VIEWS = [
@@ -31,12 +33,34 @@ VIEWS = [
 
 def visit(link, **params):
     parts = urlsplit(link)
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=180)
-    app.switch_page(f"pages/{parts.path.strip('/') or 'texts'}.py")
+    app = AppTest.from_string(ENTRY, default_timeout=180)
+    # AppTest can switch only to pages that are files.
+    app._page_hash = calc_hash(parts.path.strip("/") or "texts")
     app.query_params.update(parse_qs(parts.query) | params)
     app.run()
     assert not app.exception, app.exception[0].stack_trace
     return app
+
+
+def widget(app, name):
+    """The control of the parameter with this name."""
+    (found,) = (e for e in app if (getattr(e, "key", None) or "").rpartition("--")[0] == name)
+    return found
+
+
+def press(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception, app.exception[0].stack_trace
+
+
+def link_to(*texts, **metadata):
+    return lexiscope.save_corpus(lexiscope.Corpus.from_texts(texts, metadata=metadata)).reference
+
+
+def scripts_result(app):
+    scope = {}
+    exec(app.code[0].value, scope)
+    return scope["result"]
 
 
 def param(app, name):

@@ -1,0 +1,1 @@
+"""The Streamlit pages: a folder a page, and what they share in `frame` and `display`."""

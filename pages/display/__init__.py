@@ -1,0 +1,1 @@
+"""Controls, tables, charts, and showing users' text as text."""

@@ -1,0 +1,347 @@
+"""The kinds of parameter, each with its widget. Links hold short names, never labels."""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from lexiscope import Corpus, InputError
+from lexiscope.core.runtime.settings import settings
+from lexiscope.core.text.lists import entries
+
+from ..frame import long_values, url
+from ..frame.parameters import ELSEWHERE, Change
+from . import markup
+from .widgets import Parameter, tied
+
+Value = TypeVar("Value")
+Amount = TypeVar("Amount", int, float)
+
+_LISTED_DOCUMENTS = 400
+_DOCUMENTED_OPTIONS = 12
+
+
+def _name(option: object) -> str:
+    if isinstance(option, float):
+        return repr(option).removesuffix(".0")
+    return "none" if option is None else str(option)
+
+
+def labels_of(table: Mapping[Value, Any]) -> dict[Value, str]:
+    return {name: entry.label for name, entry in table.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Parameter[Value]):
+    """One of the options' keys, by default the first."""
+
+    options: Mapping[Value, str] = field(default_factory=dict)
+    default: Any = ...
+    # For the manual, where the options depend on the texts or are too many to list.
+    holds: str = ""
+
+    def usual(self) -> Value:
+        return next(iter(self.options)) if self.default is ... else self.default
+
+    def parse(self, given: list[str]) -> Value:
+        return {_name(option): option for option in self.options}[given[-1]]
+
+    def spell(self, value: Value) -> Change:
+        return _name(value)
+
+    def values(self) -> str:
+        if self.holds or not self.options:
+            return self.holds
+        names = [f"`{_name(o)}`" + " (default)" * (o == self.usual()) for o in self.options]
+        return ", ".join(names[:_DOCUMENTED_OPTIONS]) + "…" * (len(names) > _DOCUMENTED_OPTIONS)
+
+    def control(
+        self, *, buttons: bool = False, offered: Collection[Value] | None = None, **extra: Any
+    ) -> Value:
+        """Only a select box shows users' text safely. A view may have fewer options `offered`."""
+        chosen = asked = self.read()
+        usable = {_name(o): o for o in self.options if offered is None or o in offered}
+        if _name(asked) not in usable:
+            chosen = self.usual()
+            markup.caption(
+                f"“{self.options[asked]}” does not apply here, so “{self.options[chosen]}” is used."
+            )
+        labels = {name: self.options[option] for name, option in usable.items()}
+        extra |= tied(self.name, _name(chosen), lambda new: self.set(usable[new]), labels)
+        extra["format_func"] = labels.__getitem__
+        if buttons:
+            st.segmented_control(
+                self.label, list(labels), default=_name(chosen), required=True, **extra
+            )
+        else:
+            st.selectbox(self.label, list(labels), list(labels).index(_name(chosen)), **extra)
+        return chosen
+
+
+@dataclass(frozen=True, eq=False)
+class View(Choice[str]):
+    """A page's tabs."""
+
+    def tabs(self, draw: Mapping[str, Callable[[], None]]) -> None:
+        """Only the open one runs."""
+        view, names = self.read(), {label: name for name, label in self.options.items()}
+        url.enter_view(view)
+
+        def switch(label: str) -> None:
+            url.switch_view(names[label], self.changes(names[label])[self.name])
+
+        label = self.options[view]
+        drawn = st.tabs(list(names), default=label, **tied(self.name, label, switch, names))
+        with drawn[list(names).index(label)]:
+            draw[view]()
+
+
+@dataclass(frozen=True, eq=False)
+class Several(Parameter[list[str]]):
+    """Any number of the options or, with `accept`, of whatever that does not refuse."""
+
+    options: Sequence[str] = ()
+    default: Sequence[str] = ()
+    accept: Callable[[str], object] | None = None
+    most: int | None = None
+    holds: str = ""
+
+    def usual(self) -> list[str]:
+        return list(self.default)
+
+    def parse(self, given: list[str]) -> list[str]:
+        chosen = []
+        for value in dict.fromkeys(filter(None, given)):
+            try:
+                (self.accept or self.options.index)(value)
+                chosen.append(value)
+            except ValueError:
+                url.report_invalid(self.name)
+        if len(chosen) > (self.most or math.inf):
+            raise ValueError(given)
+        return chosen
+
+    def spell(self, value: list[str]) -> Change:
+        return value or [""]
+
+    def values(self) -> str:
+        return f"{self.holds or ', '.join(f'`{o}`' for o in self.options)}; repeat it for several"
+
+    def control(self, **extra: Any) -> list[str]:
+        chosen = self.read()
+        st.multiselect(
+            self.label,
+            list(dict.fromkeys([*self.options, *chosen])),
+            chosen,
+            accept_new_options=bool(self.accept),
+            max_selections=self.most,
+            select_all=False,
+            **tied(self.name, chosen, self.set, list(self.options)),
+            **extra,
+        )
+        return chosen
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Parameter[Amount]):
+    default: Amount
+    low: Amount
+    high: Amount
+
+    def usual(self) -> Amount:
+        return self.default
+
+    def parse(self, given: list[str]) -> Amount:
+        if not self.low <= (value := type(self.default)(given[-1])) <= self.high:
+            raise ValueError(given)
+        return value
+
+    def spell(self, value: Amount) -> Change:
+        # A step of 0.05 leaves digits far down.
+        return _name(float(f"{value:.12g}")) if isinstance(value, float) else value
+
+    def values(self) -> str:
+        low, high, default = (
+            f"{n:,}".removesuffix(".0") for n in (self.low, self.high, self.default)
+        )
+        return f"{low} to {high} (default {default})"
+
+    def control(self, **extra: Any) -> Amount:
+        value, bounds = self.read(), (self.low, self.high)
+        st.number_input(
+            self.label, *bounds, value, **tied(self.name, value, self.set, bounds), **extra
+        )
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Parameter[bool]):
+    default: bool = False
+
+    def usual(self) -> bool:
+        return self.default
+
+    def parse(self, given: list[str]) -> bool:
+        return {"1": True, "0": False}[given[-1]]
+
+    def spell(self, value: bool) -> Change:
+        return int(value)
+
+    def values(self) -> str:
+        return "`0`, `1` (default)" if self.default else "`0` (default), `1`"
+
+    def control(self, **extra: Any) -> bool:
+        value = self.read()
+        st.toggle(self.label, value, **tied(self.name, value, self.set), **extra)
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Parameter[str]):
+    """Typed text of any length. A long one travels as texts do."""
+
+    default: str = ""
+
+    is_personal = True
+
+    def usual(self) -> str:
+        return self.default
+
+    def parse(self, given: list[str]) -> str:
+        return given[-1]
+
+    def read(self) -> str:
+        if not (reference := self.given(self.name + ELSEWHERE)):
+            return super().read()
+        try:
+            return long_values.opened(reference[-1])
+        except InputError:
+            url.report_invalid(self.name + ELSEWHERE)
+            return self.default
+
+    def changes(self, value: str) -> Mapping[str, Change]:
+        if value != self.default and long_values.is_long(value):
+            return {self.name: None, self.name + ELSEWHERE: long_values.saved(value, self.label)}
+        return {**super().changes(value), self.name + ELSEWHERE: None}
+
+    def set(self, value: str) -> None:
+        try:
+            super().set(value)
+        except InputError as error:
+            st.toast(markup.literal(str(error)), duration="infinite")
+
+    def values(self) -> str:
+        return "text"
+
+    def control(self, *, long: bool = False, **extra: Any) -> str:
+        """A `long` one keeps the line breaks of what is pasted into it."""
+        value = self.read()
+        extra |= tied(self.name, value, self.set, long)
+        if long:
+            lines = value.count("\n") + len(value) // 60
+            st.text_area(self.label, value, 160 if lines > 5 else "content", **extra)
+        else:
+            st.text_input(self.label, value, **extra)
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class WordList(Text):
+    """Words or phrases, one a line or with commas between."""
+
+    def values(self) -> str:
+        return "words, with commas or line breaks between"
+
+    def entries(self) -> list[str]:
+        return entries(self.read())
+
+    def entries_control(self, **extra: Any) -> list[str]:
+        return entries(self.control(long=True, **extra))
+
+
+@dataclass(frozen=True, eq=False)
+class Document(Parameter[int]):
+    """A document's place in `corpus`, or -1 for `nothing` if that has a label. Links count from 1."""
+
+    corpus: Corpus | None = None
+    default: int = 0
+    nothing: str = ""
+
+    def usual(self) -> int:
+        return self.default
+
+    def parse(self, given: list[str]) -> int:
+        if not (not self.nothing) <= int(given[-1]) <= len(self.corpus or ()):
+            raise ValueError(given)
+        return int(given[-1]) - 1
+
+    def spell(self, value: int) -> Change:
+        return int(value) + 1
+
+    def values(self) -> str:
+        return "a document's number" + f", or 0 for {self.nothing.lower()}" * bool(self.nothing)
+
+    def control(self, **extra: Any) -> int:
+        assert self.corpus is not None
+        count, low, number = len(self.corpus), int(not self.nothing), self.read() + 1
+        if count > _LISTED_DOCUMENTS:
+            hint = f"1 to {count:,}" + f", or 0 for {self.nothing.lower()}" * bool(self.nothing)
+            extra |= tied(self.name, number, lambda new: self.set(new - 1), count)
+            st.number_input(f"{self.label} ({hint})", low, count, number, **extra)
+        else:
+            titles = enumerate(self.corpus.title, 1)
+            labels = [self.nothing, *(f"{at}. {markup.shortened(t, 90)}" for at, t in titles)]
+            extra |= tied(self.name, number, lambda new: self.set(new - 1), labels)
+            st.selectbox(
+                self.label, range(low, count + 1), number - low, labels.__getitem__, **extra
+            )
+        return number - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Pages(Parameter[int]):
+    last: int = 1
+    default: int = 1
+
+    def usual(self) -> int:
+        return self.default
+
+    def parse(self, given: list[str]) -> int:
+        if not 1 <= int(given[-1]) <= self.last:
+            raise ValueError(given)
+        return int(given[-1])
+
+    def changes(self, value: int) -> Mapping[str, Change]:
+        # The default follows the selected item, so even it is written out.
+        return {self.name: value}
+
+    def values(self) -> str:
+        return "a page's number"
+
+    def control(self, count: int, size: int, first: int = 0, labelled: bool = False) -> range:
+        """Which of `count` items to show. With no page in the link, the one that holds `first`."""
+        last = max(1, -(-count // size))
+        page = self.using(last=last, default=first // size + 1).read()
+        if last > 1:
+            with st.container(width=250, gap="xxsmall"):
+                if labelled:
+                    st.markdown(f":small[{self.label}]")
+                tie = tied(self.name, page, self.set, last)
+                st.pagination(last, default=page, max_visible_pages=5, **tie)
+        return range((page - 1) * size, min(page * size, count))
+
+
+def uploader(label: str, **extra: Any) -> Any:
+    most = max(1, math.ceil(settings().max_upload_mb))
+    return st.file_uploader(label, max_upload_size=most, **extra)
+
+
+def row() -> Any:
+    """Controls side by side, wrapping on a narrow screen."""
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def options(label: str = "Options") -> Any:
+    return st.popover(label, icon=":material/tune:")

@@ -1,0 +1,23 @@
+"""Naming a document on a page."""
+
+from ..frame import url
+from ..frame.texts import Texts
+from .colours import group_colour
+from .markup import Html, chip, joined, link, shortened, tag
+
+
+def document_link(texts: Texts, row: int, position: int | None = None, most: int = 100) -> Html:
+    whole = texts.corpus.title[int(row)]
+    title = link(
+        url.to_reader(row, position),
+        shortened(whole, most),
+        title=whole[:200] * (len(whole) > most),
+    )
+    if texts.colour and (value := texts.corpus.fields[texts.colour][int(row)]):
+        return joined([title, " ", chip(shortened(value, 40), colour=group_colour(texts, value))])
+    return title
+
+
+def document_opening(texts: Texts, row: int, most: int = 150) -> Html:
+    opening = shortened(texts.corpus.text.slice(row, 1).str.slice(0, most + 1).item(), most)
+    return joined([document_link(texts, row), tag("div", opening, kind="soft", dir="auto")])

@@ -1,0 +1,192 @@
+"""Tables on the page, and their downloads, which are made on click."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import streamlit as st
+
+from lexiscope import InputError
+from lexiscope.core.storage import exports
+
+from ..frame.texts import Texts
+from . import markup
+from .documents import document_link, document_opening
+from .markup import tag
+
+Row = dict[str, Any]
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def rounded(value: float) -> str:
+    if math.isinf(value):
+        return "∞"
+    size = abs(value)
+    return (
+        f"{value:,.1f}" if size >= 100 else f"{value:.2e}" if 0 < size < 0.0001 else f"{value:.4f}"
+    )
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        return rounded(value)
+    return "" if value is None else markup.shortened(str(value), 240)
+
+
+def term(column: str) -> dict[str, Callable[[Row], object]]:
+    """Draws a column of terms as links to their concordance."""
+    return {column: lambda row: markup.term_link(row[column])}
+
+
+def documents(texts: Texts, rows: np.ndarray | Sequence[int], **columns: Any) -> pl.DataFrame:
+    rows = np.asarray(rows, dtype=np.int64)
+    return pl.DataFrame(
+        {"Number": rows + 1, "Document": texts.corpus.title.gather(rows), **columns}
+    )
+
+
+def reader_links(texts: Texts) -> dict[str, Callable[[Row], object]]:
+    """Draws the Document column as links to the reader."""
+    return {"Document": lambda row: document_link(texts, row["Number"] - 1)}
+
+
+def show(
+    frame: pl.DataFrame,
+    name: str,
+    draw: Mapping[str, Callable[[Row], object]] | None = None,
+    *,
+    whole: Callable[[], pl.DataFrame] | None = None,
+    whole_height: int = 0,
+    hide: Sequence[str] = (),
+    align: Mapping[str, str] | None = None,
+    direction: str = "",
+    note: str = "",
+    exported: bool = True,
+) -> None:
+    """`draw` gives chosen columns' markup. `whole` is what to download, if more than is shown."""
+    draw, columns = draw or {}, [column for column in frame.columns if column not in hide]
+    kinds = {c: "number" if frame[c].dtype.is_numeric() else "" for c in columns} | dict(
+        align or {}
+    )
+
+    def cell(row: Row, column: str) -> markup.Html:
+        content = draw[column](row) if column in draw else _cell(row[column])
+        return tag("td", content, kind=kinds[column], dir="" if kinds[column] else "auto")
+
+    head = tag("tr", *(tag("th", column, kind=kinds[column], scope="col") for column in columns))
+    body = (
+        tag("tr", *(cell(row, column) for column in columns)) for row in frame.iter_rows(named=True)
+    )
+    markup.show(
+        tag("table", tag("thead", head), tag("tbody", *body), dir=direction),
+        kind="scroll",
+        tabindex="0",
+    )
+    if exported:
+        downloads(name, whole or (lambda: frame), (whole_height or frame.height, frame.width), note)
+
+
+def ranked(
+    texts: Texts,
+    rows: np.ndarray,
+    name: str,
+    *,
+    most: int = 50,
+    exported: bool = True,
+    **scores: Any,
+) -> None:
+    """Documents, each with its opening words. The download has their whole text."""
+    frame = documents(texts, rows, **scores, Text=texts.corpus.text.gather(rows))
+    draw = {"Document": lambda row: document_opening(texts, row["Number"] - 1)}
+    show(
+        frame.drop("Text").head(most),
+        name,
+        draw,
+        whole=lambda: frame,
+        hide=("Number",),
+        exported=exported,
+    )
+
+
+def downloads(
+    name: str,
+    table: Callable[[], pl.DataFrame],
+    shape: tuple[int, ...],
+    note: str = "",
+    zips: Mapping[str, Callable[[], bytes]] | None = None,
+) -> None:
+    """CSV and Excel, and a zip file for each of `zips`. One that would fail is refused now."""
+    too_large = None
+    try:
+        exports.require_room(shape[0] * shape[1])
+    except InputError as error:
+        too_large = str(error)
+    files = [
+        ("CSV", "csv", "text/csv", lambda: exports.to_csv(table()), too_large),
+        (
+            "Excel",
+            "xlsx",
+            _EXCEL,
+            lambda: exports.to_excel(table()),
+            too_large or exports.excel_problem(*shape),
+        ),
+        *((label, "zip", "application/zip", make, None) for label, make in (zips or {}).items()),
+    ]
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        if note:
+            st.caption(note, width="stretch", text_alignment="right")
+        for label, ending, mime, make, refusal in files:
+            st.download_button(
+                label,
+                make,
+                f"{name}.{ending}",
+                mime,
+                key=f"download_{name}_{label}",
+                help=refusal and markup.literal(refusal),
+                disabled=bool(refusal),
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
+
+
+def labelled(values: np.ndarray, titles: pl.Series, columns: Sequence[str]) -> pl.DataFrame:
+    """A matrix to download. No term can clash with the first column, whose name has a no-break space."""
+    return pl.DataFrame(values, list(columns), orient="row").insert_column(
+        0, titles.alias("Document\xa0title")
+    )
+
+
+def grid(
+    values: np.ndarray, titles: pl.Series, columns: Sequence[str], alt: str, **selection: Any
+) -> None:
+    """A matrix of numbers, documents down."""
+    whole_numbers = np.array_equal(values, values.round())
+    index = pd.Index([markup.shortened(title, 32) for title in titles], name="Document")
+    frame = pd.DataFrame(
+        values.astype(int) if whole_numbers else values.round(4), index, list(columns)
+    )
+    # Streamlit sizes a column by a few of its cells, and would cut off the first digit of others.
+    longest = np.maximum(
+        np.char.str_len(frame.to_numpy().astype(str)).max(axis=0), list(map(len, columns))
+    )
+    widths = {
+        name: st.column_config.Column(width=20 + 8 * min(int(n), 24))
+        for name, n in zip(columns, longest, strict=True)
+    }
+    st.dataframe(
+        frame,
+        column_config=widths,
+        height="content",
+        row_height=30,
+        lazy=False,
+        alt=alt,
+        **selection,
+    )

@@ -1,0 +1,52 @@
+"""The sidebar: links to the pages, the loaded texts, and the settings that all pages share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.storage import references
+
+from ..display import markup
+from . import uploads, url
+from .steps import step
+from .texts import Texts, prepared
+
+
+def links(pages: Mapping[str, Any]) -> None:
+    params = url.for_pages(list(pages))
+    with st.sidebar.container(gap="xxsmall", key="navigation"):
+        for name, page in pages.items():
+            st.page_link(page, query_params=params[name], width="stretch")
+
+
+def _summary(texts: Texts) -> None:
+    size = markup.counted(len(texts.pieces), "document")
+    size = f"{len(texts.corpus):,} of " * (len(texts.corpus) < len(texts.pieces)) + size
+    markup.show(
+        markup.tag("b", markup.shortened(texts.origin.label, 60), dir="auto"),
+        markup.Html("<br>"),
+        markup.tag("small", f"{size} · {markup.counted(len(texts.tokens.ids), 'token')}"),
+    )
+
+
+def texts_and_settings() -> Texts | None:
+    """None, with the reason on the page, if the link's texts can't be had."""
+    summary, reference, texts = st.sidebar.container(), url.corpus_reference(), None
+    try:
+        # Asked on every run, so that deleted or expired texts are not served from memory.
+        origin = references.describe(reference)
+        loaded = step("corpus", lexiscope.open_corpus, reference, doing="Loading the texts")
+    except lexiscope.InputError as error:
+        markup.problem(error)
+        st.button("Open the news sample", on_click=url.load, args=("news",))
+        return None
+    with markup.problems():
+        texts = prepared(reference, origin, loaded)
+        with summary.container(border=True):
+            _summary(texts)
+    if origin.kind != "sample":
+        with st.sidebar.container():
+            uploads.where_kept(reference, "These texts", lambda: url.load("news"))
+    return texts

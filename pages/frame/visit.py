@@ -1,0 +1,44 @@
+"""What one run of a page knows."""
+
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from streamlit.delta_generator import DeltaGenerator
+
+if TYPE_CHECKING:
+    from .texts import Texts
+
+
+@dataclass
+class Visit:
+    # One place for all progress, so that showing it moves nothing else on the page.
+    progress: DeltaGenerator
+    # Tells Share what is known so far, before a wait.
+    before_waiting: Callable[[], None]
+    texts: "Texts | None" = None
+    view: str | None = None
+    # The link's parameters that were used, and those that could not be.
+    read: set[str] = field(default_factory=set)
+    invalid: dict[str, str] = field(default_factory=dict)
+    cleared_by: dict[Hashable, list[str]] = field(default_factory=dict)
+    in_use: set[Hashable] = field(default_factory=set)
+    # The Python panel's lines, and the variable that stands for each value in them.
+    script: list[str] = field(default_factory=list)
+    variables: list[tuple[str, Any]] = field(default_factory=list)
+    # Code that does the same with another library.
+    equivalent: str | None = None
+
+
+class Halt(Exception):
+    """The page has said what it waits for, and ends here."""
+
+
+CURRENT: ContextVar[Visit] = ContextVar("visit")
+
+
+def loaded_texts() -> "Texts":
+    if (texts := CURRENT.get().texts) is None:
+        raise Halt
+    return texts

@@ -1,1 +1,0 @@
-"""Parts of pages that have outgrown their page's file."""

@@ -1,0 +1,72 @@
+"""Which cells of the table are in sight, and which is selected."""
+
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.terms import views as term_views
+from lexiscope.core.terms.weights import Table
+
+from ..display import controls, markup
+from ..display.documents import document_link
+from ..display.markup import tag
+from ..frame.steps import cached, quick
+from ..frame.texts import Texts
+from .parameters import CONTAINS, DOC, ORDER, PAGE, TERM, TERM_PAGE
+
+WHOLE_UP_TO = (30, 60)
+WINDOW = (8, 25)
+
+
+class Window(NamedTuple):
+    rows: range
+    terms: list[str]
+    values: np.ndarray
+
+
+def shown_window(texts: Texts, table: Table) -> Window:
+    height, width = (
+        n if n <= most else part
+        for n, most, part in zip(table.matrix.shape, WHOLE_UP_TO, WINDOW, strict=True)
+    )
+    is_whole = (height, width) == table.matrix.shape
+    first = DOC.using(corpus=texts.corpus).read()
+    if is_whole:
+        rows, terms = range(height), table.terms
+    else:
+        with controls.row():
+            columns, order = term_filter(table, "weight")
+            rows = PAGE.control(len(texts.corpus), height, first, labelled=True)
+            part = TERM_PAGE.control(len(columns), width, labelled=True)
+        chosen = term_views.first_terms(table, columns, order, rows, part.stop)[part.start :]
+        terms = table.counts.vocabulary.gather(chosen).to_list()
+    return Window(rows, terms, quick("result", lexiscope.window, table, rows, terms))
+
+
+def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:
+    contains = CONTAINS.control(placeholder="fire, police", width=150)
+    order = ORDER.using(default=usual_order).control(width=170)
+    return cached(term_views.matching_terms, table, contains), order
+
+
+def selected_cell(texts: Texts, table: Table, window: Window) -> tuple[int, str]:
+    """The URL's cell or, to start with, the first document's heaviest."""
+
+    def known(term: str) -> str:
+        return {True: term}[table.counts.find([term])[0] >= 0]
+
+    document = DOC.using(corpus=texts.corpus, default=window.rows.start).read()
+    heaviest = window.values[
+        document - window.rows.start if document in window.rows else 0
+    ].argmax()
+    return document, TERM.using(reader=known).read() or window.terms[heaviest]
+
+
+def explain(texts: Texts, table: Table, document: int, term: str) -> None:
+    with st.container(border=True):
+        markup.show(tag("b", markup.term_link(term), " in ", document_link(texts, document)))
+        markup.formula(
+            term_views.explain_weight(table, document, table.counts.find([term])[0]), across=True
+        )

@@ -1,0 +1,23 @@
+"""The table as a heatmap."""
+
+from lexiscope.core.terms.weights import Table
+
+from ..display import charts
+from ..frame import url
+from ..frame.texts import Texts
+from .cells import explain, selected_cell, shown_window
+
+
+def show(texts: Texts, table: Table) -> None:
+    window = shown_window(texts, table)
+    titles = texts.corpus.title[window.rows.start : window.rows.stop]
+    targets = [[url.link(doc=row + 1, term=term) for term in window.terms] for row in window.rows]
+    charts.heatmap(
+        "weights",
+        window.values,
+        titles,
+        window.terms,
+        ("Term", "Document", "Weight"),
+        targets=targets,
+    )
+    explain(texts, table, *selected_cell(texts, table, window))

@@ -1,0 +1,36 @@
+"""What a link to Terms can hold."""
+
+from lexiscope.core.terms import weights
+from lexiscope.core.terms.views import TERM_ORDERS
+
+from ..display.controls import Choice, Document, Number, Pages, Text, View, labels_of
+from ..display.widgets import Pointer
+from ..frame.parameters import Stage, declaring
+
+declare = declaring("terms")
+_TABS = {"table": "Table", "heatmap": "Heatmap", "top": "Top terms", "vocabulary": "Vocabulary"}
+_CELLS = ("table", "heatmap")
+_LISTS = (*_CELLS, "vocabulary")
+
+VIEW = declare(View("view", "Tab", _TABS))
+TF = declare(Choice("tf", "Term frequency (tf)", labels_of(weights.TF)))
+IDF = declare(Choice("idf", "Inverse document frequency (idf)", labels_of(weights.IDF), "plain"))
+NORM = declare(Choice("norm", "Normalisation", labels_of(weights.NORMS)))
+SHORTEST = declare(Number("shortest", "Shortest n-gram", 1, 1, 5))
+LONGEST = declare(Number("longest", "Longest n-gram", 1, 1, 5))
+MIN_DF = declare(Number("min_df", "In at least this many documents", 1, 1, 10**6))
+MAX_DF = declare(Number("max_df", "In at most this share of them", 1.0, 0.0, 1.0))
+_WHICH_TERMS = (Stage.TOKENS, SHORTEST, LONGEST, MIN_DF, MAX_DF)
+
+CONTAINS = declare(Text("contains", "Terms containing", views=_LISTS))
+ORDER = declare(
+    Choice("order", "Order terms by", TERM_ORDERS | {"weight": "Weight here"}, views=_LISTS)
+)
+PAGE = declare(
+    Pages("page", "Documents", views=(*_CELLS, "top"), depends_on=(VIEW, Stage.DOCUMENTS))
+)
+TERM_PAGE = declare(
+    Pages("term_page", "Terms", views=_LISTS, depends_on=(VIEW, CONTAINS, ORDER, *_WHICH_TERMS))
+)
+DOC = declare(Document("doc", "Selected document", views=_CELLS, depends_on=(Stage.DOCUMENTS,)))
+TERM = declare(Pointer("term", "Selected term", "a term", views=_CELLS, depends_on=_WHICH_TERMS))

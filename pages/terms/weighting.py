@@ -1,0 +1,83 @@
+"""The controls above the tabs, and the table that they make."""
+
+from typing import Any
+
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.terms.views import scikit_learn_call
+from lexiscope.core.terms.weights import Table
+
+from ..display import controls, markup
+from ..display.widgets import tied
+from ..frame import url
+from ..frame.steps import cached, step
+from ..frame.texts import Texts
+from ..frame.token_settings import TOKENIZER
+from ..frame.visit import CURRENT
+from .parameters import IDF, LONGEST, MAX_DF, MIN_DF, NORM, SHORTEST, TERM, TF
+
+# tf, idf and normalisation. Only scikit-learn's also has a tokeniser of its own.
+PRESETS = {
+    "Counts": ("raw", None, None),
+    "Textbook": ("raw", "plain", None),
+    "scikit-learn": ("raw", "smooth", "l2"),
+}
+
+
+def _presets() -> None:
+    tokenizer, weighting = TOKENIZER.read(), (TF.read(), IDF.read(), NORM.read())
+
+    def tokenizer_of(preset: str) -> str:
+        if preset == "scikit-learn":
+            return "sklearn"
+        return TOKENIZER.usual() if tokenizer == "sklearn" else tokenizer
+
+    def apply(preset: str | None) -> None:
+        if preset:
+            tf, idf, norm = PRESETS[preset]
+            url.update(
+                {
+                    **TF.changes(tf),
+                    **IDF.changes(idf),
+                    **NORM.changes(norm),
+                    **TOKENIZER.changes(tokenizer_of(preset)),
+                    TERM.name: url.given(TERM.name) or None,
+                }
+            )
+
+    on = next((p for p in PRESETS if (PRESETS[p], tokenizer_of(p)) == (weighting, tokenizer)), None)
+    st.segmented_control(
+        "Weights",
+        list(PRESETS),
+        default=on,
+        required=bool(on),
+        label_visibility="collapsed",
+        **tied("preset", on, apply),
+    )
+
+
+def weighted_table(texts: Texts) -> Table:
+    with controls.row():
+        _presets()
+        with controls.options():
+            tf, idf, norm = TF.control(), IDF.control(), NORM.control()
+            with controls.row():
+                shortest, longest = SHORTEST.control(), LONGEST.control()
+            min_df, max_df = MIN_DF.control(), MAX_DF.control(step=0.05)
+        st.caption(
+            f"tf: {TF.options[tf]} · idf: {IDF.options[idf]} · normalisation: {NORM.options[norm]}"
+        )
+    limits: dict[str, Any] = {
+        "ngrams": (shortest, max(shortest, longest)),
+        "min_df": min_df,
+        "max_df": max_df,
+    }
+    counts = step("counts", lexiscope.count_terms, texts.tokens, **limits, doing="Counting terms")
+    table = step("table", lexiscope.weigh_counts, counts, tf=tf, idf=idf, norm=norm)
+    CURRENT.get().equivalent = cached(scikit_learn_call, texts.tokens, table.weighting, **limits)
+    if len(texts.corpus) == 1 and idf == "plain":
+        markup.problem(
+            "With one document every idf is ln 1 = 0: choose Counts, or split the text in the sidebar."
+        )
+    return table

@@ -1,0 +1,8 @@
+"""The tabs of Texts. Each declares its own parameters, since they share none."""
+
+from ..display.controls import View
+from ..frame.parameters import declaring
+
+declare = declaring("texts")
+
+VIEW = declare(View("view", "Tab", {"load": "Load", "read": "Read", "list": "Documents"}))
