@@ -1,6 +1,8 @@
 """Documents and their columns."""
 
-from .conditions import Between
 from .documents import Corpus
+from .listing import listed
+from .rows import export_table
+from .selections import selected
 
-__all__ = ["Between", "Corpus"]
+__all__ = ["Corpus", "export_table", "listed", "selected"]

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from ..runtime.errors import InputError
 from .dates import puts_day_first, read_dates
 from .values import cleaned, read_numbers
 
@@ -110,6 +111,12 @@ class Column:
         """Dates that stay text until someone says whether the day or the month comes first."""
         return self.day_first is None
 
+    def ambiguity(self) -> InputError:
+        return InputError(
+            f"The dates in “{self.name}” can be read two ways: "
+            "say whether the day or the month comes first."
+        )
+
     @property
     def kind(self) -> str:
         """How it is used: as a number, year, date, category or text."""
@@ -150,7 +157,7 @@ class Column:
     def has_levels(self) -> bool:
         """Whether its values are few enough to list."""
         most = {"category": MOST_CATEGORIES, "number": FEW_VALUES}.get(self.kind, 0)
-        return 0 < self.distinct <= most if most else False
+        return most > 0 and 0 < self.distinct <= most
 
     @cached_property
     def levels(self) -> pl.Series:

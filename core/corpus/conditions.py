@@ -1,36 +1,26 @@
 """Which values of a column pass a filter."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from operator import ge, le
 
 import numpy as np
 import polars as pl
 
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, choose
 from .columns import Column
 from .dates import read_dates
 from .values import read_numbers
 
-
-class Between(NamedTuple):
-    """Numbers or days from `low` to `high`, both included. None leaves an end open."""
-
-    low: float | str | date | None = None
-    high: float | str | date | None = None
-
-
-Condition = Sequence[object] | Between
+# Some values, or a range of numbers or days: {"from": 1, "to": 3}, with either end left open.
+Condition = Sequence[object] | Mapping[str, object]
 
 
 def bound(column: Column, written: object) -> float | date:
     """One end of a range, in the column's type."""
     if column.is_ambiguous:
-        raise InputError(
-            f"The dates in “{column.name}” can be read two ways: say whether the day or the month "
-            "comes first."
-        )
+        raise column.ambiguity()
     if not column.is_ordered:
         raise InputError(f"“{column.name}” holds no numbers or dates: filter it by its values.")
     text = pl.Series([str(written)])
@@ -45,14 +35,13 @@ def bound(column: Column, written: object) -> float | date:
 
 
 def passing(column: Column, condition: Condition) -> np.ndarray:
-    """Values are matched as written, and "" stands for a blank."""
-    if not isinstance(condition, Between):
+    """Values are matched as written, and "" stands for a blank. A range holds both its ends."""
+    if not isinstance(condition, Mapping):
         listed = [condition] if isinstance(condition, str | int | float) else condition
         return column.written.fill_null("").is_in(list(map(str, listed))).to_numpy()
     values = column.values.dt.date() if column.kind == "date" else column.values
     kept = values.is_not_null()
-    if condition.low is not None:
-        kept &= values >= bound(column, condition.low)
-    if condition.high is not None:
-        kept &= values <= bound(column, condition.high)
+    for end, written in condition.items():
+        if written is not None:
+            kept &= choose({"from": ge, "to": le}, end, "end")(values, bound(column, written))
     return kept.fill_null(False).to_numpy()

@@ -203,16 +203,22 @@ class Corpus:
         self.column(name)
         return self.columns[name]
 
+    @cached_property
+    def headings(self) -> dict[str, str | None]:
+        """The names in `table`, each with the column it shows. The first three show none."""
+        own = ["row", free_name("title", self.fields), free_name("text", self.fields)]
+        names = {free_name(n, self.fields) if n == "row" else n: n for n in self.fields}
+        return {**dict.fromkeys(own), **names}
+
+    def table_column(self, heading: str) -> pl.Series:
+        if (name := choose(self.headings, heading, "column")) is not None:
+            return self.columns[name].values
+        return (pl.Series(self.row), self.title, self.text)[list(self.headings).index(heading)]
+
     @property
     def table(self) -> pl.DataFrame:
         """`row`, the title, the text, and each column in its type."""
-        own = {
-            free_name("title", self.fields): self.title,
-            free_name("text", self.fields): self.text,
-        }
-        for name, column in self.columns.items():
-            own[free_name(name, self.fields) if name == "row" else name] = column.values
-        return pl.DataFrame({"row": self.row, **own})
+        return pl.DataFrame({heading: self.table_column(heading) for heading in self.headings})
 
     def _with_columns(self, columns: dict[str, Column], **changes: Any) -> "Corpus":
         """Hands on the columns themselves, so that none is read a second time."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..runtime import progress
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 
@@ -78,6 +79,13 @@ def to_csv(frame: pl.DataFrame) -> bytes:
             part.write_csv(
                 file, include_header=False, line_terminator="\r\n", quote_style="non_numeric"
             )
+    return file.getvalue()
+
+
+def to_parquet(frame: pl.DataFrame) -> bytes:
+    require_room(0, frame.estimated_size())
+    file = io.BytesIO()
+    frame.write_parquet(file)
     return file.getvalue()
 
 
@@ -153,6 +161,8 @@ def to_excel(frame: pl.DataFrame) -> bytes:
             sheet.set_column(place, place, 30 if column.dtype == pl.String else 14)
             sheet.write_string(0, place, name, bold)
         for row, values in enumerate(numbered_frame(c for _, c in columns).iter_rows(), start=1):
+            if not row % 1000:
+                progress.report(row / frame.height)
             for place, value in enumerate(values):
                 if value is not None:
                     write_cell(sheet, row, place, value)

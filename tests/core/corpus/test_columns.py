@@ -3,7 +3,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from lexiscope import Between, Corpus, InputError
+from lexiscope import Corpus, InputError
 
 
 def corpus_of(**columns):
@@ -37,7 +37,7 @@ def test_ambiguous_dates_wait_for_an_answer():
     corpus = corpus_of(day=["03/04/2024"])
     assert corpus.typed("day").is_ambiguous and corpus.table["day"][0] == "03/04/2024"
     with pytest.raises(InputError, match="two ways"):
-        corpus.where({"day": Between("2024-01-01")})
+        corpus.where({"day": {"from": "2024-01-01"}})
     assert corpus.with_types({"day": "date-dmy"}).table["day"][0] == date(2024, 4, 3)
     assert corpus.with_types({"day": "date-mdy"}).table["day"][0] == date(2024, 3, 4)
 
@@ -54,8 +54,11 @@ def test_cells_that_do_not_fit_are_known():
 def test_ranges_hold_both_ends_and_the_whole_last_day():
     corpus = corpus_of(at=["2024-03-01 00:00", "2024-03-31 23:59", "2024-04-01 00:00", None])
     corpus = corpus.with_column("score", np.array([0.5, 2, np.nan, 1e-7]))
-    assert corpus.where({"at": Between("2024-03-01", date(2024, 3, 31))}).row.tolist() == [1, 2]
-    assert corpus.where({"score": Between(high=0.5)}).row.tolist() == [1, 4]
+    assert corpus.where({"at": {"from": "2024-03-01", "to": date(2024, 3, 31)}}).row.tolist() == [
+        1,
+        2,
+    ]
+    assert corpus.where({"score": {"to": 0.5}}).row.tolist() == [1, 4]
     assert corpus.where({"at": [""]}).row.tolist() == [4]
 
 

@@ -1,0 +1,34 @@
+"""Documents in the order of a list: searched, then sorted."""
+
+import numpy as np
+import polars as pl
+
+from .documents import Corpus
+
+
+def holding(corpus: Corpus, typed: str) -> np.ndarray:
+    """Which documents have these letters, in any case, in their text, title or a column."""
+    pattern = "(?i)" + pl.escape_regex(typed.strip())
+    searched = (corpus.text, corpus.title, *corpus.fields.values())
+    found = (pl.lit(values).str.contains(pattern).fill_null(False) for values in searched)
+    return pl.select(pl.any_horizontal(found)).to_series().to_numpy()
+
+
+def listed(corpus: Corpus, search: str = "", by: str = "", descending: bool = False) -> np.ndarray:
+    """Positions of the documents that hold `search`, sorted by a column of `corpus.table`."""
+    positions = (
+        np.flatnonzero(holding(corpus, search)) if search.strip() else np.arange(len(corpus))
+    )
+    if not by:
+        return positions[::-1] if descending else positions
+    values = corpus.table_column(by).gather(positions)
+    keys = [values]
+    if values.dtype == pl.String:
+        # So that "Chapter 2" comes before "chapter 10".
+        start = values.str.head(60).str.to_lowercase()
+        stem = start.str.strip_chars_end("0123456789")
+        keys = [stem, start.str.len_bytes(), start]
+    order = pl.arg_sort_by(
+        map(pl.lit, keys), descending=descending, nulls_last=True, maintain_order=True
+    )
+    return positions[pl.select(order).to_series().to_numpy()]

@@ -1,0 +1,93 @@
+"""Documents as rows to take home: the file's own columns as it spelled them, then the new ones."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from .columns import free_name
+from .documents import Corpus
+from .sheets import Sheet
+
+
+def _as_written(written: pl.Series) -> pl.Series:
+    """As numbers if nothing of the spelling is lost by that, as it would be from 007."""
+    for dtype in (pl.Int64, pl.Float64):
+        with suppress(pl.exceptions.InvalidOperationError):
+            numbers = written.cast(dtype)
+            if written.count() and numbers.cast(pl.String).equals(written):
+                return numbers
+    return written
+
+
+def _headings(sheet: Sheet) -> dict[str, str]:
+    """A heading that is missing or repeated in the file gives way to the name that it got."""
+    spelled = list(sheet.headings.values())
+    return {n: h if h and spelled.count(h) == 1 else n for n, h in sheet.headings.items()}
+
+
+def _own_columns(corpus: Corpus) -> dict[str, pl.Series]:
+    """Texts and titles go back under the headings of the file that each came from."""
+    own: dict[str, pl.Series] = {}
+    blank, loose = corpus.text.clear(len(corpus)), np.ones(len(corpus), dtype=bool)
+    made_up = corpus.title == "Row " + pl.Series(corpus.row).cast(pl.String)
+    for sheet in corpus.sheets:
+        inside = (corpus.source >= sheet.sources[0]) & (corpus.source < sheet.sources[1])
+        loose &= ~inside
+        for name in sheet.headings:
+            own.setdefault(name, corpus.fields.get(name, blank))
+        own[sheet.text] = corpus.text.zip_with(pl.Series(inside), own[sheet.text])
+        if sheet.title:
+            own[sheet.title] = corpus.title.zip_with(~made_up & pl.Series(inside), own[sheet.title])
+    if loose.any():
+        for name, values in (("title", corpus.title), ("text", corpus.text)):
+            # Pasted texts that were added to a table join its column of that name.
+            is_shared = any(name == getattr(sheet, name) for sheet in corpus.sheets)
+            key = name if is_shared else free_name(name, {*own, *corpus.fields})
+            own[key] = values.zip_with(pl.Series(loose), own.get(key, blank))
+    return own | {name: values for name, values in corpus.fields.items() if name not in own}
+
+
+def _finished(
+    corpus: Corpus, row: np.ndarray, own: dict[str, pl.Series], more: Mapping[str, Any]
+) -> pl.DataFrame:
+    headings = {name: h for sheet in corpus.sheets for name, h in _headings(sheet).items()}
+    columns: dict[str, Any] = {}
+    for name, values in own.items():
+        heading = headings.get(name, name)
+        columns[free_name(name if heading in columns else heading, columns)] = _as_written(values)
+    for name, values in more.items():
+        columns[free_name(name, columns)] = values
+    return pl.DataFrame({free_name("row", columns): row, **columns})
+
+
+def document_rows(
+    corpus: Corpus, positions: Sequence[int] | np.ndarray, results: Mapping[str, Any]
+) -> pl.DataFrame:
+    """The documents at these positions, in that order, with a value of each result for each."""
+    if not len(positions):
+        return document_rows(corpus, [0], dict.fromkeys(results, None)).clear()
+    chosen = corpus.take(positions)
+    return _finished(chosen, chosen.row, _own_columns(chosen), results)
+
+
+def export_table(corpus: Corpus) -> pl.DataFrame:
+    """Every document with every column. Unless it is filtered, rows that had no text come too."""
+    own, row = _own_columns(corpus), corpus.row
+    gaps = [sheet for sheet in corpus.sheets if sheet.blank_rows]
+    if gaps and len(corpus) == len(corpus.whole):
+        file = corpus.source.copy()
+        for first, end in (sheet.sources for sheet in gaps):
+            file[(file >= first) & (file < end)] = first
+        file = np.concatenate([file, *(np.full(len(s.blank), s.sources[0]) for s in gaps)])
+        row = np.concatenate([row, *(sheet.blank_rows for sheet in gaps)])
+        order = np.lexsort((row, file))
+        blanks = [(sheet.blank.to_dict(), corpus.text.clear(len(sheet.blank))) for sheet in gaps]
+        own = {
+            name: pl.concat([values, *(cells.get(name, none) for cells, none in blanks)])[order]
+            for name, values in own.items()
+        }
+        row = row[order]
+    return _finished(corpus, row, own, {})

@@ -1,0 +1,141 @@
+"""Sorting documents into periods and groups."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..corpus.columns import MOST_CATEGORIES, Column
+from ..corpus.documents import Corpus
+from ..runtime.errors import InputError, choose
+
+BLANK = "(blank)"
+MOST_PERIODS = 2000
+_SUITABLE_PERIODS = 45
+_DOCUMENTS_A_PERIOD = 3
+_BANDS = 8
+
+
+class Period(NamedTuple):
+    label: str
+    every: str
+    days: float
+    form: str
+
+
+PERIODS = {
+    "day": Period("Day", "1d", 1, "%Y-%m-%d"),
+    "week": Period("Week", "1w", 7, "Week of %Y-%m-%d"),
+    "month": Period("Month", "1mo", 30.4, "%Y-%m"),
+    "year": Period("Year", "1y", 365.25, "%Y"),
+    "decade": Period("Decade", "10y", 3652.5, "%Ys"),
+}
+
+
+class Axis(NamedTuple):
+    codes: np.ndarray  # each document's place among the names, or -1
+    names: pl.Series
+    starts: pl.Series | None = None  # each period's first day
+    is_ordered: bool = False
+
+
+def everything(corpus: Corpus) -> Axis:
+    return Axis(np.zeros(len(corpus), dtype=np.int64), pl.Series(["All"]))
+
+
+def days_of(column: Column) -> pl.Series:
+    if column.is_ambiguous:
+        raise column.ambiguity()
+    if not column.is_time:
+        raise InputError(f"“{column.name}” holds no dates or years: choose another column.")
+    days = column.values
+    if column.kind == "year":
+        years = pl.lit(days)
+        days = pl.select(pl.date(pl.when(years.is_between(1, 9999)).then(years), 1, 1)).to_series()
+    if not days.count():
+        raise InputError(f"None of these documents has a date in “{column.name}”: choose another.")
+    return days.cast(pl.Date) if days.dtype == pl.Date else days.dt.date()
+
+
+def periods_for(column: Column) -> list[str]:
+    """Those that its dates can tell apart, and that cut its span into few enough."""
+    days = days_of(column).drop_nulls()
+    span = np.ptp(days.to_physical().to_numpy())
+    finest = 0 if (days.dt.day() > 1).any() else 2 if (days.dt.month() > 1).any() else 3
+    return [name for name in list(PERIODS)[finest:] if span / PERIODS[name].days < MOST_PERIODS]
+
+
+def suitable_period(column: Column) -> str:
+    """The shortest that makes no more periods than can be read, or than the documents can fill."""
+    days = days_of(column).drop_nulls().to_physical().to_numpy()
+    most = min(_SUITABLE_PERIODS, max(12, len(days) / _DOCUMENTS_A_PERIOD))
+    return next((p for p in periods_for(column) if np.ptp(days) / PERIODS[p].days < most), "decade")
+
+
+def over_time(column: Column, period: str) -> Axis:
+    """Every period from the first to the last, the empty ones too. Weeks start on Monday."""
+    _, every, length, form = choose(PERIODS, period, "period")
+    starts = days_of(column).dt.truncate(every)
+    days = starts.to_physical()
+    if np.ptp(days.drop_nulls().to_numpy()) / length >= MOST_PERIODS:
+        raise InputError(f"That makes over {MOST_PERIODS:,} periods: choose longer ones.")
+    all_starts = pl.date_range(starts.min(), starts.max(), every, eager=True)  # type: ignore[call-overload]
+    codes = np.searchsorted(all_starts.to_physical().to_numpy(), days.fill_null(0).to_numpy())
+    codes[days.is_null().to_numpy()] = -1
+    return Axis(codes, all_starts.dt.strftime(form), all_starts, is_ordered=True)
+
+
+def _codes(values: pl.Series, names: pl.Series) -> np.ndarray:
+    places = pl.int_range(len(names), eager=True)
+    return values.replace_strict(names, places, default=-1).to_numpy().astype(np.int64)
+
+
+def _in_bands(numbers: pl.Series) -> Axis:
+    """Equal bands with round edges. A few far-out values share an open band at either end."""
+    values = numbers.cast(pl.Float64).to_numpy()
+    known = values[~np.isnan(values)]
+    low, high = np.quantile(known, [0.02, 0.98])
+    if low == high:
+        low, high = known.min(), known.max() + (known.min() == known.max())
+    rough = max((high - low) / _BANDS, numbers.dtype.is_integer())
+    power = 10.0 ** math.floor(math.log10(rough))
+    width = next(step * power for step in (1, 2, 5, 10) if step * power >= rough)
+    steps = range(math.floor(low / width), math.floor(high / width) + 2)
+    edges = [float(f"{step * width:.12g}") for step in steps]
+    shown = [f"{edge:,.12g}" for edge in edges]
+    between = map("{} to under {}".format, shown, shown[1:])
+    names = pl.Series([f"Under {shown[0]}", *between, f"{shown[-1]} or more"])
+    codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values, side="right"))
+    return Axis(codes, names, is_ordered=True)
+
+
+def _by_value(column: Column) -> Axis:
+    if not column.values.count():
+        return Axis(np.full(len(column.values), -1), pl.Series(dtype=pl.String))
+    if column.is_time:
+        return over_time(column, suitable_period(column))
+    if column.kind == "number" and not column.has_levels:
+        return _in_bands(column.values)
+    if column.kind == "number":
+        # 4 and 4.0 are one group.
+        numbers = column.values.drop_nulls().unique().sort()
+        names = pl.Series([f"{number:.15g}" for number in numbers])
+        return Axis(_codes(column.values, numbers), names, is_ordered=True)
+    if column.written.drop_nulls().n_unique() > MOST_CATEGORIES:
+        raise InputError(
+            f"“{column.name}” has over {MOST_CATEGORIES:,} different values: "
+            "choose another column, or filter the documents first."
+        )
+    return Axis(_codes(column.written, column.levels), column.levels)
+
+
+def in_groups(corpus: Corpus, heading: str) -> Axis:
+    """By a column or by title. Only groups with documents are named, and blanks are one of them."""
+    is_title = heading == list(corpus.headings)[1]
+    column = Column(heading, corpus.title, "category") if is_title else corpus.typed(heading)
+    codes, names, _, is_ordered = _by_value(column)
+    codes = np.where(codes < 0, len(names), codes)
+    used = np.bincount(codes, minlength=len(names) + 1) > 0
+    names = pl.concat([names.alias(""), pl.Series([BLANK])]).filter(pl.Series(used))
+    return Axis((np.cumsum(used) - 1)[codes], names, is_ordered=is_ordered)

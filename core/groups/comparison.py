@@ -1,0 +1,135 @@
+"""One measure, laid over time, over groups, or both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..runtime.errors import InputError, choose
+from ..runtime.formulas import Line
+from ..text.tokens import Tokens
+from .axes import Axis, everything, in_groups, over_time, suitable_period
+from .matching import word_counts
+from .measures import MEASURES, Cells, shares
+
+MOST_POINTS = 200_000
+# Figures that only the arithmetic needs.
+_WORKING = ("Sum", "Deviation", "Multiplier", "Clumping")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A point is a row of `table`. They run through periods, within groups, within values."""
+
+    measure: str
+    period: str | None
+    figures: pl.DataFrame
+    times: Axis
+    groups: Axis
+    values: Axis | None  # whose shares are measured
+    cell: np.ndarray  # each document's, or -1 if it lacks a date or a value to average
+    amount: np.ndarray  # what each document adds, or which of `values` it has
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return self.figures.drop("Start", *_WORKING, strict=False)
+
+    @property
+    def left_out(self) -> int:
+        return int((self.cell < 0).sum())
+
+    def documents(self, point: int) -> np.ndarray:
+        """Those that the point was measured on."""
+        return np.flatnonzero(self.cell == point % (len(self.times.names) * len(self.groups.names)))
+
+    def counted(self, point: int) -> np.ndarray:
+        """Those of its documents that hold the words or have the value."""
+        among = self.documents(point)
+        if self.values:
+            value = point // (len(self.times.names) * len(self.groups.names))
+            return among[self.values.codes[among] == value]
+        return among[self.amount[among] > 0] if self.measure in ("mentions", "rate") else among
+
+    def explain(self, point: int) -> list[Line]:
+        row = self.figures.row(point, named=True)
+        return [] if row["Value"] is None else MEASURES[self.measure].worked(row)
+
+
+def _one_value(values: Axis, value: str, column: str) -> Axis:
+    if (place := values.names.index_of(value)) is None:
+        raise InputError(f"No document here has “{value}” in “{column}”: choose another value.")
+    return Axis(np.where(values.codes == place, 0, -1), pl.Series([value]))
+
+
+def _amounts(tokens: Tokens, measure: str, words: Sequence[str], column: str | None) -> np.ndarray:
+    if measure in ("mentions", "rate"):
+        return word_counts(tokens, words)
+    if measure in ("mean", "share") and column is None:
+        raise InputError("This measure takes a column: name one.")
+    if measure == "mean" and column is not None:
+        typed = tokens.corpus.typed(column)
+        if not typed.values.dtype.is_numeric():
+            raise InputError(f"“{column}” holds no numbers to average: choose another column.")
+        return typed.values.cast(pl.Float64).to_numpy()
+    return np.ones(len(tokens))
+
+
+def compare(
+    tokens: Tokens,
+    measure: str = "documents",
+    *,
+    over: str | None = None,
+    period: str | None = None,
+    by: str | None = None,
+    words: Sequence[str] = (),
+    column: str | None = None,
+    value: object = None,
+) -> Comparison:
+    """`over` names a column of dates, and `by` any column.
+
+    "mentions" and "rate" take `words`. "mean" and "share" take a `column`, and "share" measures
+    each of its values unless it is given one.
+    """
+    corpus, chosen = tokens.corpus, choose(MEASURES, measure, "measure")
+    amount = _amounts(tokens, measure, words, column)
+    times = groups = everything(corpus)
+    if over is not None:
+        period = period or suitable_period(corpus.typed(over))
+        times = over_time(corpus.typed(over), period)
+    if by is not None:
+        groups = in_groups(corpus, by)
+    values = in_groups(corpus, column) if measure == "share" and column is not None else None
+    if values and value is not None:
+        values = _one_value(values, str(value), str(column))
+    periods, layers = len(times.names), len(values.names) if values else 1
+    count = periods * len(groups.names)
+    if count * layers > MOST_POINTS:
+        raise InputError(
+            f"That makes {count * layers:,} points, over the limit of {MOST_POINTS:,}: "
+            "choose longer periods, or a column with fewer values."
+        )
+
+    kept = (times.codes >= 0) & ~np.isnan(amount)
+    cell = np.where(kept, groups.codes * periods + times.codes, -1)
+    lengths = tokens.unfiltered.lengths if measure == "rate" else amount
+    cells = Cells(cell[kept], amount[kept], lengths[kept], count)
+    documents = np.tile(cells.total(), layers)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if values:
+            places = (values.codes * count + cell)[kept & (values.codes >= 0)]
+            figures = shares(np.bincount(places, minlength=count * layers), documents)
+        else:
+            figures = chosen.figures(cells)
+
+    point, named = np.arange(count * layers), {}
+    if values:
+        named["Share of"] = values.names.gather(point // count)
+    if by is not None:
+        named["Group"] = groups.names.gather(point % count // periods)
+    if times.starts is not None:
+        named |= {"Period": times.names[point % periods], "Start": times.starts[point % periods]}
+    frame = pl.DataFrame({**named, "Documents": documents, **figures}).fill_nan(None)
+    measured = pl.when(pl.col("Value").is_not_null())
+    frame = frame.with_columns(measured.then(pl.col(end)).alias(end) for end in ("Low", "High"))
+    return Comparison(measure, period, frame, times, groups, values, cell, amount)

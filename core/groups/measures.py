@@ -1,0 +1,124 @@
+"""What can be measured in a set of documents: its value, its interval and its arithmetic."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import divide
+from ..runtime.formulas import Line, fill
+from . import intervals
+
+PER_WORDS = 10_000
+Figures = dict[str, np.ndarray]
+Row = Mapping[str, float]
+
+
+class Cells(NamedTuple):
+    """For each document: the cell that it falls in, what it adds there, and its words."""
+
+    cell: np.ndarray
+    amount: np.ndarray
+    words: np.ndarray
+    count: int
+
+    def total(self, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self.cell, values, self.count)
+
+
+def _documents(cells: Cells) -> Figures:
+    low, high = intervals.poisson(count := cells.total())
+    return {"Value": count, "Low": low, "High": high}
+
+
+def _documents_worked(row: Row) -> list[Line]:
+    return [
+        Line("Documents here", fill(r"\text{documents} = <n>", n=row["Value"])),
+        intervals.poisson_line(row["Value"], row["Low"], row["High"]),
+    ]
+
+
+def shares(count: np.ndarray, documents: np.ndarray) -> Figures:
+    low, high = intervals.wilson(count, documents)
+    return {"Count": count, "Value": 100 * count / documents, "Low": 100 * low, "High": 100 * high}
+
+
+def _share(cells: Cells) -> Figures:
+    return shares(cells.total(cells.amount > 0).astype(np.int64), cells.total())
+
+
+def _share_worked(row: Row) -> list[Line]:
+    count, total = row["Count"], row["Documents"]
+    worked = fill(r"100 \times \frac{<k>}{<n>} = <v>\%", k=count, n=total, v=row["Value"])
+    return [
+        Line(f"{count:,} of {total:,} documents", worked),
+        intervals.wilson_line(count, total, row["Low"], row["High"]),
+    ]
+
+
+def _rate(cells: Cells) -> Figures:
+    count, words = cells.total(cells.amount), cells.total(cells.words)
+    # Words come in bursts, and ten uses in one document say less than one in each of ten.
+    expected = divide(count, words)[cells.cell] * cells.words
+    variance = divide(cells.total((cells.amount - expected) ** 2), 1 - divide(1, cells.total()))
+    clumping = np.maximum(1, divide(variance, count))
+    low, high = (end * clumping * PER_WORDS / words for end in intervals.poisson(count / clumping))
+    whole = {"Count": count.astype(np.int64), "Words": words.astype(np.int64)}
+    value = count * PER_WORDS / words
+    return {**whole, "Value": value, "Low": low, "High": high, "Clumping": clumping}
+
+
+def _rate_worked(row: Row) -> list[Line]:
+    count, words, clumping = row["Count"], row["Words"], row["Clumping"]
+    worked = fill(r"10000 \times \frac{<k>}{<n>} = <v>", k=count, n=words, v=row["Value"])
+    lines = [Line(f"{count:,} times in {words:,} words", worked)]
+    if clumping > 1:
+        fewer = fill(r"\frac{<k>}{<c>} = <e>", k=count, c=clumping, e=count / clumping)
+        lines.append(Line("The uses bunch in some documents, so they count as fewer", fewer))
+    factor = fill(r" \times \frac{<c>}{<n>}", c=clumping * PER_WORDS, n=words)
+    return [*lines, intervals.poisson_line(count / clumping, row["Low"], row["High"], factor)]
+
+
+def _mean(cells: Cells) -> Figures:
+    documents, total = cells.total(), cells.total(cells.amount)
+    mean = total / documents
+    deviation = np.sqrt(cells.total((cells.amount - mean[cells.cell]) ** 2) / (documents - 1))
+    # One rating, or three of five stars, has no spread of its own, and is still no certainty.
+    varies = deviation > 1e-12 * np.abs(mean)
+    overall = cells.amount.std(ddof=1) if len(cells.amount) > 1 else np.nan
+    deviation = np.where(varies, deviation, overall)
+    times = np.where(varies, intervals.student(documents), intervals.Z)
+    reach = times * deviation / np.sqrt(documents)
+    ends = {"Low": mean - reach, "High": mean + reach}
+    return {"Sum": total, "Value": mean, **ends, "Deviation": deviation, "Multiplier": times}
+
+
+def _mean_worked(row: Row) -> list[Line]:
+    n, mean = row["Documents"], row["Value"]
+    worked = fill(r"\frac{<sum>}{<n>} = <v>", sum=row["Sum"], n=n, v=mean)
+    lines = [Line(f"The sum over {n:,} document{'s' * (n != 1)}", worked)]
+    if row["Low"] is not None:
+        formula = r"<v> \pm <t> \times \frac{<s>}{\sqrt{<n>}} = "
+        worked = fill(formula, v=mean, t=row["Multiplier"], s=row["Deviation"], n=n)
+        borrowed = row["Multiplier"] == intervals.Z
+        name = "these don't vary, so with the deviation of all" if borrowed else "Student's t"
+        lines.append(
+            Line(f"95% interval ({name})", worked + intervals.span(row["Low"], row["High"]))
+        )
+    return lines
+
+
+class Measure(NamedTuple):
+    label: str
+    unit: str
+    figures: Callable[[Cells], Figures]
+    worked: Callable[[Row], list[Line]]
+
+
+MEASURES = {
+    "documents": Measure("Number of documents", "Documents", _documents, _documents_worked),
+    "mentions": Measure("Share that mention words", "% of documents", _share, _share_worked),
+    "rate": Measure("Rate of words", "Per 10,000 words", _rate, _rate_worked),
+    "share": Measure("Share of a topic or value", "% of documents", _share, _share_worked),
+    "mean": Measure("Mean of a column", "Mean", _mean, _mean_worked),
+}
