@@ -74,18 +74,19 @@ def spans_in_chunks(tokens: Tokens, chunks: np.ndarray) -> tuple[np.ndarray, np.
 
     # Most chunks are one word and its punctuation, and Polars places all of those at once.
     unplaced, single = high > low, np.flatnonzero((high - low == 1) & (not lowered))
-    only = words.gather(edges[single])
-    at = pl.select(pl.lit(texts.gather(single)).str.find(pl.lit(only), literal=True)).to_series()
-    spans[edges[single], 0] = at.fill_null(0).to_numpy()
-    spans[edges[single], 1] = spans[edges[single], 0] + only.str.len_bytes().to_numpy()
-    unplaced[single] = at.is_null().to_numpy()
+    pairs = pl.DataFrame({"chunk": texts.gather(single), "word": words.gather(edges[single])})
+    chunk, word = pl.col("chunk"), pl.col("word")
+    before = chunk.str.head(chunk.str.find(word, literal=True)).str.len_bytes()
+    placed = pairs.select(start=before, end=before + word.str.len_bytes())
+    spans[edges[single]] = placed.fill_null(0).to_numpy()
+    unplaced[single] = placed["start"].is_null().to_numpy()
 
     rest = np.flatnonzero(unplaced)
     rows = covered(edges[rest], edges[rest + 1])
     listed, cuts = words.gather(rows).to_list(), offsets_of((high - low)[rest]).tolist()
     found: list[int] = []
-    for chunk, first, last in zip(texts.gather(rest).to_list(), cuts, cuts[1:], strict=False):
-        found += _spans(chunk, listed[first:last], lowered)
+    for text, first, last in zip(texts.gather(rest).to_list(), cuts, cuts[1:], strict=False):
+        found += _spans(text, listed[first:last], lowered)
     spans[rows] = np.reshape(found, (-1, 2))
     return spans[:, 0], spans[:, 1]
 
