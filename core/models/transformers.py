@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 WEIGHTS, CONFIG, TOKENIZER = "model.safetensors", "config.json", "tokenizer.json"
 _HEAD = "head.npz"
 _FORM = "ct2-1"
-_TOKENIZER_MB = 2
 
 Opened = TypeVar("Opened")
 Weights = Mapping[str, np.ndarray]
@@ -33,6 +32,7 @@ class Model(NamedTuple):
     repository: str
     revision: str
     download_mb: float
+    tokenizer_mb: float = 1
     quantization: str = "int8"
     # For a model published without a tokenizer.json, another with the same vocabulary.
     tokenizer_of: str = ""
@@ -58,6 +58,7 @@ MODELS = {
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         480,
+        tokenizer_mb=9,
     ),
     "sentiment": Model(
         "DistilBERT, sentiment",
@@ -85,7 +86,8 @@ def _source(name: str) -> hub.Model:
 
 
 def _tokenizer_source(name: str) -> hub.Model:
-    return MODELS[MODELS[name].tokenizer_of or name].on_hub((TOKENIZER,), _TOKENIZER_MB)
+    model = MODELS[MODELS[name].tokenizer_of or name]
+    return model.on_hub((TOKENIZER,), model.tokenizer_mb)
 
 
 def _kept_tokenizer(name: str) -> Path | None:
@@ -105,6 +107,17 @@ def is_at_hand(name: str) -> bool:
 def is_offered(name: str) -> bool:
     """Whether this server has the model or may download it."""
     return hub.is_offered(_source(name), _FORM)
+
+
+def download(name: str, tokenizer_only: bool = False) -> list[Path]:
+    sources = (
+        [_tokenizer_source(name)] if tokenizer_only else [_source(name), _tokenizer_source(name)]
+    )
+    return [path for source in sources for path in hub.fetch(source).values()]
+
+
+def download_mb(name: str, tokenizer_only: bool = False) -> float:
+    return (_tokenizer_source if tokenizer_only else _source)(name).download_mb
 
 
 def _compiled(path: Path) -> "CompiledTokenizer":

@@ -1,4 +1,4 @@
-"""Choosing word vectors. The page and the URL always name the ones in use."""
+"""Choosing word vectors. The page always names the ones in use, and so does a shared link."""
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,16 +8,18 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import InputError
+from lexiscope.core.embeddings.choice import default_vectors_name, pending_downloads
 from lexiscope.core.embeddings.training import ENOUGH_TOKENS, TRAINERS
 from lexiscope.core.models import catalogue as known
 from lexiscope.core.storage import references, store
 from lexiscope.core.text.tokens import Tokens
 
-from ..frame import uploads, url
+from ..frame import uploads
 from ..frame.shared import VECTORS
-from ..frame.steps import PATIENCE_SECONDS, note, progress_bar, step
-from ..frame.visit import Halt
+from ..frame.steps import note, progress_bar, step
+from ..frame.visit import CURRENT, Halt
 from . import controls, markup, tables
+from .widgets import tied
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -35,32 +37,25 @@ def _label(name: str) -> str:
         return TRAINERS[name]
     if store.is_stored(name):
         return "Uploaded vectors"
-    return (
-        known.catalogue()[name].label if name in known.catalogue() else markup.shortened(name, 40)
-    )
+    return known.known()[name].label if name in known.known() else markup.shortened(name, 40)
 
 
-def _open(name: str) -> "KeyedVectors":
-    return step(
-        "vectors", lexiscope.open_vectors, name, doing=f"Fetching {markup.literal(_label(name))}"
-    )
-
-
-def _settle_on_default() -> None:
-    """Put the default in the URL or, if it can't be had, the fallback."""
-    name = known.DEFAULT_VECTORS
-    try:
-        with progress_bar("Fetching the Google News vectors, once"):
-            known.open_vectors(name)
-    except InputError:
-        name = known.FALLBACK_VECTORS
-    st.session_state["fell_back"] = name == known.FALLBACK_VECTORS
-    url.update({"vectors": name})
+def _default() -> str:
+    notice = st.empty()
+    if pending := pending_downloads():
+        sizes = (f"“{entry.label}” ({entry.download_mb:,.0f} MB)" for entry in pending)
+        said = f"The server is fetching, once, {' or, failing that, '.join(sizes)}."
+        notice.caption(markup.literal(said))
+    with progress_bar("Fetching word vectors"):
+        name = default_vectors_name()
+    notice.empty()
+    CURRENT.get().named[VECTORS.name] = name
+    return name
 
 
 def _retry() -> None:
     known.forget_failures()
-    url.update({"vectors": None})
+    VECTORS.clear()
 
 
 def _upload() -> None:
@@ -76,7 +71,7 @@ def _upload() -> None:
         except InputError as error:
             markup.problem(error)
         else:
-            url.update({"vectors": uploads.remember(saved)})
+            VECTORS.set(uploads.remember(saved))
             st.rerun()
 
 
@@ -93,20 +88,13 @@ def _catalogue() -> None:
         "Language": str,
         "Licence": str,
     }
-    tables.show(pl.DataFrame(rows, columns, orient="row"), "word-vectors")
+    tables.show(pl.DataFrame(rows, columns, orient="row"), "word-vectors", exported=False)
 
 
 def _chooser(name: str) -> None:
-    key = "vectors_choice"
-    options = list(dict.fromkeys([*known.catalogue(), *TRAINERS, name]))
-    st.session_state[key] = name
-    st.selectbox(
-        "Vectors",
-        options,
-        format_func=_label,
-        key=key,
-        on_change=lambda: url.update({"vectors": st.session_state[key], "lasso": None}),
-    )
+    names = list(dict.fromkeys([*known.catalogue(), *TRAINERS, name]))
+    tie = tied(VECTORS.name, name, VECTORS.set, names)
+    st.selectbox("Vectors", names, names.index(name), _label, **tie)
     _upload()
     with st.expander("Sizes, languages and licences"):
         _catalogue()
@@ -118,53 +106,43 @@ def _trained(name: str, tokens: Tokens) -> Chosen:
             f"These texts have {len(tokens.ids):,} tokens. Vectors need about {ENOUGH_TOKENS:,} or "
             "more to mean much, so treat these as a demonstration."
         )
-    seconds = max(len(tokens.ids), min(30 * len(tokens.ids), 700_000)) / (
-        180_000 if name == "word2vec" else 40_000
-    )
-    trained = step(
-        "trained",
-        lexiscope.train_vectors,
-        tokens,
-        name,
-        doing=f"Training {name}",
-        seconds=seconds + PATIENCE_SECONDS + 0.1,
-    )
+    trained = step("trained", lexiscope.train_vectors, tokens, name, doing=f"Training {name}")
     return Chosen(note("vectors", "trained.words", trained.words), trained.documents)
 
 
 def _fetched(name: str) -> Chosen:
-    entry = known.catalogue().get(name)
-    automatic = name in (known.DEFAULT_VECTORS, known.FALLBACK_VECTORS)
-    if entry and not automatic and not known.is_ready(name):
+    entry, asked = known.catalogue().get(name), st.session_state.setdefault("vectors_asked", set())
+    if entry and entry.download_mb and name not in asked and not known.is_ready(name):
         st.markdown("This server does not have these vectors yet.")
-        if not st.button(f"Download {entry.download_mb:,.0f} MB", type="primary"):
-            raise Halt
+        size = f"{entry.download_mb:,.0f} MB"
+        st.button(f"Download {size}", type="primary", on_click=asked.add, args=(name,))
+        raise Halt
     try:
-        return Chosen(_open(name))
+        doing = f"Opening {markup.literal(_label(name))}"
+        return Chosen(step("vectors", lexiscope.open_vectors, name, doing=doing))
     except InputError as error:
         markup.problem(f"{error} {_OWN_FILE}")
-        st.button("Try the default vectors again", on_click=_retry)
+        st.button("Use the default vectors", on_click=_retry)
         raise Halt from error
 
 
 def chosen(tokens: Tokens, place: Any = None) -> Chosen:
     """`place` is a row of controls to put the chooser in."""
-    if not VECTORS.read():
-        _settle_on_default()
-    name = VECTORS.read() or known.DEFAULT_VECTORS
+    asked = VECTORS.read()
+    name = asked or _default()
     with place or st.container(), controls.options(markup.literal(f"Word vectors: {_label(name)}")):
         _chooser(name)
-    if name == known.FALLBACK_VECTORS and st.session_state.get("fell_back"):
+    if not asked and name != known.DEFAULT_VECTORS:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                "The Google News vectors could not be downloaded, so these stand in.",
-                width="content",
+            said = (
+                f"The Google News vectors could not be downloaded. In their place: {_label(name)}."
             )
+            st.caption(markup.literal(said), width="content")
             st.button("Try again", on_click=_retry, type="tertiary", icon=":material/refresh:")
     if name in TRAINERS:
         return _trained(name, tokens)
     if store.is_stored(name):
-        uploads.where_kept(name, "These vectors", lambda: url.update({"vectors": None}))
+        uploads.where_kept(name, "These vectors", VECTORS.clear)
         return Chosen(
             step("vectors", lexiscope.open_stored_vectors, name, doing="Loading the vectors")
         )

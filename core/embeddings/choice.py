@@ -1,0 +1,49 @@
+"""Which word vectors to use, where nobody has chosen."""
+
+from typing import TYPE_CHECKING
+
+from ..models.catalogue import (
+    DEFAULT_VECTORS,
+    FALLBACK_VECTORS,
+    VectorSet,
+    catalogue,
+    is_ready,
+    open_vectors,
+)
+from ..runtime.errors import InputError
+from ..runtime.results import recall
+from ..text.tokens import Tokens
+from .training import train_vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+LAST_RESORT = "word2vec"
+
+
+def pending_downloads() -> list[VectorSet]:
+    """What `default_vectors_name` may download, in the order that it tries them."""
+    if is_ready(DEFAULT_VECTORS):
+        return []
+    offered, names = catalogue(), (DEFAULT_VECTORS, FALLBACK_VECTORS)
+    return [offered[name] for name in names if name in offered and not is_ready(name)]
+
+
+def default_vectors_name() -> str:
+    """Google News or, if that can't be had, MiniLM's word table or, failing both, training."""
+    for name in (DEFAULT_VECTORS, FALLBACK_VECTORS):
+        try:
+            if not is_ready(name):
+                open_vectors(name)
+        except InputError:
+            continue
+        return name
+    return LAST_RESORT
+
+
+def default_vectors(tokens: Tokens | None = None) -> "KeyedVectors":
+    """Without `tokens` to train on, the last resort is to say why nothing could be downloaded."""
+    name = default_vectors_name()
+    if name != LAST_RESORT:
+        return recall(open_vectors, name)
+    return open_vectors(DEFAULT_VECTORS) if tokens is None else recall(train_vectors, tokens).words
