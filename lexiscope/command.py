@@ -9,14 +9,15 @@ from pathlib import Path
 
 from . import ROOT, InputError, read
 from .core.runtime.settings import variable
-from .core.storage.repeats import save_corpus_once
+from .core.storage.owned import Upload
+from .core.storage.repeats import copies, delete_copies, save_corpus_once
 
 APP = ROOT / "app.py"
 MOST_LISTED = 20
 
 
-def parse(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The paths, and the flags that belong to Streamlit."""
+def parse(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Our own options, and the flags that belong to Streamlit."""
     ours, flags = [], []
     remaining = iter(arguments)
     for argument in remaining:
@@ -31,9 +32,18 @@ def parse(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
         description="Open Lexiscope in the browser.",
         epilog="Streamlit's flags, such as --server.port 9000, and STREAMLIT_* variables work too.",
     )
-    parser.add_argument("paths", nargs="*", metavar="FILE", help="a file, zip or folder of texts")
+    task = parser.add_mutually_exclusive_group()
+    task.add_argument(
+        "paths", nargs="*", default=[], metavar="FILE", help="a file, zip or folder of texts"
+    )
+    task.add_argument("--list", action="store_true", help="list the copies kept of opened files")
+    task.add_argument(
+        "--delete",
+        metavar="NAME",
+        help="delete every version of the copy with this name or id, or of all with 'all'",
+    )
     parser.add_argument("--version", action="version", version=f"Lexiscope {version('lexiscope')}")
-    return parser.parse_args(ours).paths, flags
+    return parser.parse_args(ours), flags
 
 
 def load(paths: Sequence[str]) -> str:
@@ -44,16 +54,31 @@ def load(paths: Sequence[str]) -> str:
         print(f"Left out {place}: {reason}")
     if (more := len(corpus.left_out) - MOST_LISTED) > 0:
         print(f"Left out {more:,} more, which the Texts page lists.")
-    sys.stdout.flush()
     label = Path(paths[0]).resolve().name + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
-    return save_corpus_once(corpus, label)
+    reference, key = save_corpus_once(corpus, label, paths)
+    if key:
+        print("A copy is kept. See copies with lexiscope --list, and remove one with --delete.")
+    sys.stdout.flush()
+    return reference
+
+
+def line(copy: Upload) -> str:
+    versions = f"{len(copy.versions):,} version{'s' * (len(copy.versions) != 1)}"
+    return f"{copy.reference}  {copy.saved.astimezone():%Y-%m-%d %H:%M}  {versions}  {copy.label}"
 
 
 def main() -> None:
-    paths, flags = parse(sys.argv[1:])
+    options, flags = parse(sys.argv[1:])
     try:
-        if paths:
-            os.environ[variable("first_corpus")] = load(paths)
+        if options.list:
+            print("\n".join(map(line, copies())) or "No copies are kept.")
+            return
+        if options.delete is not None:
+            deleted = [f"Deleted {line(copy)}" for copy in delete_copies(options.delete)]
+            print("\n".join(deleted) or "No copies are kept.")
+            return
+        if options.paths:
+            os.environ[variable("first_corpus")] = load(options.paths)
     except InputError as error:
         sys.exit(str(error))
 

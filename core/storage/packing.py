@@ -4,16 +4,28 @@ import base64
 import json
 import re
 import zlib
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, LeftOut
+from ..corpus.sheets import Sheet
 from ..runtime.errors import InputError
 
-VERSION = 1
+VERSION = 2
 MAX_CHARACTERS = 6_000
 MAX_UNPACKED_BYTES = 250_000
+DAMAGE = (
+    ValueError,
+    TypeError,
+    KeyError,
+    AttributeError,
+    RecursionError,
+    zlib.error,
+    pl.exceptions.PolarsError,
+)
 PREFIX = re.compile(r"z([1-9][0-9]{0,3})-")
 
 
@@ -33,12 +45,22 @@ def pack(corpus: Corpus, label: str) -> str | None:
         "metadata": corpus.metadata,
         "left_out": corpus.left_out,
     }
-    given = {key: value for key, value in content.items() if value}
+    places = np.arange(len(corpus))
+    newer = {
+        "row": None if np.array_equal(corpus.row, places + 1) else corpus.row.tolist(),
+        "source": None if np.array_equal(corpus.source, places) else corpus.source.tolist(),
+        "sheets": [sheet.to_plain() for sheet in corpus.sheets],
+        "types": dict(corpus.types),
+        "outline": None if corpus.outline is None else corpus.outline.to_list(),
+    }
+    # The lowest version that holds it, so that older servers open what they can.
+    version = VERSION if any(newer.values()) else 1
+    given = {key: value for key, value in (content | newer).items() if value}
     data = json.dumps(given, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     if len(data) > MAX_UNPACKED_BYTES:
         return None
     body = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
-    reference = f"z{VERSION}-{body}"
+    reference = f"z{version}-{body}"
     return reference if len(reference) <= MAX_CHARACTERS else None
 
 
@@ -60,10 +82,40 @@ def strings(values: Any, *, blanks: bool = False) -> list[Any]:
     return values
 
 
+def numbers(values: Any) -> np.ndarray:
+    if not all(type(value) is int and 0 <= value < 1 << 31 for value in values):
+        raise ValueError
+    return np.array(values, dtype=np.int64)
+
+
+def sheet(plain: Any) -> Sheet:
+    found = Sheet.from_plain(plain)
+    strings([found.text, found.title, *found.headings, *found.headings.values()])
+    numbers([*found.sources, *found.blank_rows])
+    if len(found.blank_rows) != found.blank.height:
+        raise ValueError
+    return found
+
+
+def since_version_2(content: dict[str, Any]) -> dict[str, Any]:
+    types = content.get("types", {})
+    strings([*types, *types.values()])
+    outline = content.get("outline")
+    if outline is not None and len(strings(outline, blanks=True)) != len(content["texts"]):
+        raise ValueError
+    return {
+        "row": numbers(content.get("row", [])),
+        "source": numbers(content.get("source", [])),
+        "sheets": tuple(map(sheet, content.get("sheets", []))),
+        "types": types,
+        "outline": None if outline is None else pl.Series(outline, dtype=pl.String),
+    }
+
+
 def unpack(reference: str) -> tuple[Corpus, str]:
     """The corpus and its label."""
     prefix, _, body = reference.partition("-")
-    if prefix != f"z{VERSION}":
+    if int(prefix[1:]) > VERSION:
         raise InputError("This link was made by a newer Lexiscope: update this one to open it.")
     try:
         if len(reference) > MAX_CHARACTERS:
@@ -76,9 +128,10 @@ def unpack(reference: str) -> tuple[Corpus, str]:
         for values in metadata.values():
             strings(values, blanks=True)
         left_out = tuple(LeftOut(*strings(item)) for item in content.get("left_out", []))
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, zlib.error):
+        newer = since_version_2(content)
+    except DAMAGE:
         raise InputError(
             "The texts in this link are cut short or damaged: copy the whole link again."
         ) from None
     corpus = Corpus.from_texts(texts, titles, metadata)
-    return Corpus(corpus.text, corpus.title, corpus.fields, left_out), label
+    return replace(corpus, left_out=left_out, **newer), label

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, LeftOut
+from ..corpus.sheets import Sheet
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -18,10 +19,16 @@ METADATA_KEY = "lexiscope"
 def corpus_to_parquet(corpus: Corpus) -> bytes:
     # Users' columns go by number, since one of them may well be called "text".
     fields = {f"field_{i}": column for i, column in enumerate(corpus.fields.values())}
-    about = json.dumps({"fields": list(corpus.fields), "left_out": corpus.left_out})
+    own = {name: getattr(corpus, name) for name in ("text", "title", "row", "source", "outline")}
+    about = {
+        "fields": list(corpus.fields),
+        "left_out": corpus.left_out,
+        "sheets": [sheet.to_plain() for sheet in corpus.sheets],
+        "types": dict(corpus.types),
+    }
     file = io.BytesIO()
-    frame = pl.DataFrame({"text": corpus.text, "title": corpus.title, **fields})
-    frame.write_parquet(file, statistics=False, metadata={METADATA_KEY: about})
+    frame = pl.DataFrame({n: column for n, column in own.items() if column is not None} | fields)
+    frame.write_parquet(file, statistics=False, metadata={METADATA_KEY: json.dumps(about)})
     return file.getvalue()
 
 
@@ -33,6 +40,10 @@ def corpus_from_parquet(data: bytes) -> Corpus:
         frame["title"],
         {name: frame[f"field_{i}"] for i, name in enumerate(about["fields"])},
         tuple(LeftOut(*item) for item in about["left_out"]),
+        sheets=tuple(map(Sheet.from_plain, about.get("sheets", []))),
+        types=about.get("types", {}),
+        outline=frame.get_column("outline", default=None),
+        **{name: frame[name].to_numpy() for name in ("row", "source") if name in frame},
     )
 
 

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..corpus.documents import Corpus
-from ..models.downloads import Progress
 from ..runtime.errors import InputError
-from . import packing, parquet, store
+from . import packing, parquet, store, upkeep
+from .records import is_stored, sha256
 from .samples import SAMPLES, load_sample
 from .shelf import Shelf
 
@@ -28,6 +28,8 @@ class Origin(NamedTuple):
     # Completes "They are kept …".
     where: str
     expires: datetime | None
+    # What all versions share. It may be the id of an earlier version, so only its owner may see it.
+    upload: str
 
 
 def save_corpus(
@@ -40,6 +42,29 @@ def save_corpus(
     return Saved(*store.put("texts", label, parquet.corpus_to_parquet(corpus)))
 
 
+def save_version(corpus: Corpus, label: str, earlier: str, delete_key: str | None) -> Saved:
+    """Saves changed texts so that they are deleted with `earlier`, if the key is that upload's.
+
+    Other people's uploads, samples and packed texts start an upload of their own.
+    """
+    if not is_stored(earlier):
+        return save_corpus(corpus, label)
+    shelf = Shelf()
+    record = store.record_of(shelf, earlier, "texts")
+    # Never packed, however small: what could be withdrawn must stay so.
+    if not delete_key or not record.opens_to(delete_key):
+        return save_corpus(corpus, label, room=0)
+    data = parquet.corpus_to_parquet(corpus)
+    saved = Saved(*store.put("texts", label[:MAX_LABEL_LENGTH], data, record.upload, delete_key))
+    try:
+        store.read_record(shelf, earlier)
+    except store.Gone:
+        if not record.has_expired():
+            store.delete(*saved)
+            raise
+    return saved
+
+
 def save_vectors(vectors: "KeyedVectors", label: str) -> Saved:
     data = parquet.vectors_to_parquet(vectors)
     return Saved(*store.put("vectors", label[:MAX_LABEL_LENGTH], data))
@@ -50,7 +75,7 @@ def kind_of(reference: str) -> Literal["sample", "link", "stored"]:
         return "sample"
     if packing.is_packed(reference):
         return "link"
-    if store.is_stored(reference):
+    if is_stored(reference):
         return "stored"
     shown = reference if len(reference) <= 40 else f"{reference[:40]}…"
     raise InputError(
@@ -58,10 +83,10 @@ def kind_of(reference: str) -> Literal["sample", "link", "stored"]:
     )
 
 
-def open_corpus(reference: str, progress: Progress | None = None) -> Corpus:
+def open_corpus(reference: str) -> Corpus:
     match kind_of(reference):
         case "sample":
-            return load_sample(reference, progress)
+            return load_sample(reference)
         case "link":
             return packing.unpack(reference)[0]
         case "stored":
@@ -74,13 +99,16 @@ def open_stored_vectors(reference: str) -> "KeyedVectors":
 
 def describe(reference: str) -> Origin:
     """Costs one small read at most. Raises for whatever has expired, was deleted or is unknown."""
-    store.purge_now_and_then()
+    upkeep.sweep_now_and_then()
     match kind_of(reference):
         case "sample":
-            return Origin("sample", SAMPLES[reference].label, "among Lexiscope's samples", None)
+            return Origin(
+                "sample", SAMPLES[reference].label, "among Lexiscope's samples", None, reference
+            )
         case "link":
             label = packing.unpack(reference)[1][:MAX_LABEL_LENGTH] or DEFAULT_LABEL
-            return Origin("link", label, "inside the link itself", None)
+            upload = f"link-{sha256(reference.encode())[:32]}"
+            return Origin("link", label, "inside the link itself", None, upload)
         case "stored":
             shelf = Shelf()
             record = store.read_record(shelf, reference)
@@ -90,4 +118,4 @@ def describe(reference: str) -> Origin:
                 else "in this server's remote storage"
             )
             expires = datetime.fromtimestamp(record.expires, UTC) if record.expires else None
-            return Origin("stored", record.label, where, expires)
+            return Origin("stored", record.label, where, expires, record.upload)

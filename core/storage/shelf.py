@@ -21,6 +21,8 @@ def reporting_outages() -> Iterator[None]:
     """Each file system has its own errors, and they quote paths and keys: log, don't show."""
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:
         log.warning("The store failed: %r", error)
         raise InputError(
@@ -36,7 +38,8 @@ class Shelf:
 
         location = settings().store or str(settings().data_dir / "store")
         with reporting_outages():
-            self.fs, self.root = fsspec.url_to_fs(location)
+            # A remembered listing would hide what another replica has written since.
+            self.fs, self.root = fsspec.url_to_fs(location, use_listings_cache=False)
         self.is_local = isinstance(self.fs, LocalFileSystem)
         # S3, GCS and Azure: no folders to make, and an upload shows whole or not at all.
         self.is_object_store = self.fs.async_impl
@@ -44,13 +47,45 @@ class Shelf:
     def path(self, name: str) -> str:
         return f"{self.root.rstrip('/')}/{name}"
 
-    def sizes(self) -> dict[str, int]:
-        # Another replica may have written since the last listing.
-        self.fs.invalidate_cache()
+    def sizes(self, folder: str = "") -> dict[str, int]:
+        """The files in a folder, however long the listing takes."""
         with reporting_outages(), suppress(FileNotFoundError):
-            found = in_background(lambda: self.fs.ls(self.root, detail=True)).result(ANSWER_SECONDS)
-            return {file["name"].rpartition("/")[2]: file["size"] or 0 for file in found}
+            found = self.fs.ls(self.path(folder).rstrip("/"), detail=True)
+            return {
+                file["name"].rpartition("/")[2]: file["size"] or 0
+                for file in found
+                if file["type"] == "file"
+            }
         return {}
+
+    def sizes_below(self, folder: str) -> dict[str, int]:
+        """As `sizes`, at any depth, and named from the store's root."""
+        with reporting_outages(), suppress(FileNotFoundError):
+            found = self.fs.find(self.path(folder), detail=True)
+            start = len(self.path(""))
+            return {path[start:]: file["size"] or 0 for path, file in found.items()}
+        return {}
+
+    def names(self, folder: str) -> list[str]:
+        """The finished files of a small folder, in order."""
+        with reporting_outages():
+            found = in_background(self.sizes, folder).result(ANSWER_SECONDS)
+        return sorted(name for name in found if not name.endswith(".tmp"))
+
+    def check_bucket(self) -> None:
+        """A missing bucket and a missing file raise the same error."""
+        if self.is_object_store:
+            with reporting_outages():
+                bucket = self.root.partition("/")[0]
+                asking = in_background(self.fs.info, bucket)
+                # Credentials that are limited to a prefix may not ask about the bucket.
+                with suppress(PermissionError):
+                    asking.result(ANSWER_SECONDS)
+
+    def size(self, name: str) -> int:
+        with reporting_outages(), suppress(FileNotFoundError):
+            return self.fs.size(self.path(name)) or 0
+        return 0
 
     def read(self, name: str) -> bytes | None:
         with reporting_outages(), suppress(FileNotFoundError):
@@ -64,14 +99,16 @@ class Shelf:
             return reading.result(ANSWER_SECONDS)
         return None
 
-    def write(self, name: str, data: bytes, draft_name: str) -> None:
+    def write(self, name: str, data: bytes = b"", draft_name: str = "") -> None:
         """Atomic: `name` never holds part of `data`."""
-        path, draft = self.path(name), self.path(draft_name)
+        path, draft = self.path(name), self.path(draft_name or f"{name}.tmp")
+        folder = path.rpartition("/")[0]
         with reporting_outages():
             if self.is_object_store:
                 self.fs.pipe_file(path, data)
             elif self.is_local:
                 Path(self.root).mkdir(0o700, parents=True, exist_ok=True)
+                Path(folder).mkdir(0o700, parents=True, exist_ok=True)
                 Path(draft).touch(0o600)
                 with Path(draft).open("wb") as file:
                     file.write(data)
@@ -79,7 +116,7 @@ class Shelf:
                     os.fsync(file.fileno())
                 Path(draft).replace(path)
             else:
-                self.fs.makedirs(self.root, exist_ok=True)
+                self.fs.makedirs(folder, exist_ok=True)
                 self.fs.pipe_file(draft, data)
                 self.fs.mv(draft, path)
 
@@ -87,3 +124,12 @@ class Shelf:
         for name in names:
             with reporting_outages(), suppress(FileNotFoundError):
                 self.fs.rm_file(self.path(name))
+
+    def remove_folder(self, folder: str) -> None:
+        self.remove(*(f"{folder}/{name}" for name in self.sizes(folder)))
+        self.remove_if_empty(folder)
+
+    def remove_if_empty(self, folder: str) -> None:
+        if not self.is_object_store:
+            with suppress(OSError):
+                self.fs.rmdir(self.path(folder))

@@ -4,40 +4,77 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from lexiscope import InputError
 from lexiscope.core.storage import references, store
 
 from ..display import markup
-from .site import asset
+from . import uploads_keys as keys
+from . import url
+from .uploads_keys import keyring
+
+__all__ = ["delete_button", "keyring", "remember", "tell", "where_kept"]
+
+_AFTER_DELETING = "news"
+
+
+def tell(message: object) -> None:
+    """From a callback, which has no place on the page."""
+    st.toast(markup.literal(str(message)), duration="long")
 
 
 def remember(saved: references.Saved) -> str:
     if saved.delete_key:
-        st.session_state.setdefault("delete_keys", {})[saved.reference] = saved.delete_key
+        keys.keep(saved.reference, saved.delete_key)
     return saved.reference
 
 
-def delete_key(reference: str) -> str | None:
-    """From this visit, or else from the browser, which keeps it for later ones. Call once a run."""
-    keys = st.session_state.setdefault("delete_keys", {})
-    keyring = st.components.v2.component("keyring", js=asset("keyring.js"))
-    found = keyring(
-        data={"reference": reference, "key": keys.get(reference)},
-        key=f"keyring{reference}".replace("_", "-"),
-        on_delete_key_change=lambda: None,
-    )
-    if isinstance(given := found.get("delete_key"), str):
-        keys.setdefault(reference, given)
-    return keys.get(reference)
+def _leave_link(gone: list[str]) -> None:
+    if url.corpus_reference() in gone:
+        url.load(_AFTER_DELETING)
+    elif named := [name for name, values in url.params().items() if values[-1] in gone]:
+        url.update(dict.fromkeys(named))
 
 
-def where_kept(reference: str, what: str, after_deleting: Callable[[], None]) -> None:
+def _delete(reference: str, key: str, upload: str, label: str) -> None:
+    try:
+        gone = store.delete(reference, key)
+    except InputError as error:
+        tell(error)
+        return
+    keys.drop([upload, *gone])
+    _leave_link(list(gone))
+    versions = sum(kind == "texts" for kind in gone.values())
+    what = f"all {versions:,} versions of " * (versions > 1)
+    what = "the labels on " if set(gone.values()) == {"labels"} else what
+    tell(f"Deleted {what}“{markup.shortened(label, 60)}” for good.")
+
+
+def delete_button(
+    text: str, reference: str, upload: str, label: str, *, key: str, labels: bool = False
+) -> None:
+    """Asks first. Draws nothing for a visitor who lacks the key."""
+    if not (delete_key := keys.key_to(upload)):
+        return
+    with st.popover(text, icon=":material/delete:", type="tertiary", key=f"{key}_ask_{reference}"):
+        st.markdown(
+            "This deletes these labels, here and in every link. The texts stay."
+            if labels
+            else "This deletes every version, its labels, and all that was worked out from it. "
+            "Every link to them will stop working. Copies that other people made stay theirs."
+        )
+        st.button(
+            "Delete for good",
+            key=f"{key}_{reference}",
+            on_click=_delete,
+            args=(reference, delete_key, upload, label),
+        )
+
+
+def where_kept(reference: str, what: str, _after: Callable[[], None] | None = None) -> None:
+    """Once deleted, the reference leaves the link."""
     origin = references.describe(reference)
     until = f"until {origin.expires:%d %B %Y}" if origin.expires else "until they are deleted"
     markup.caption(f"{what} are kept {origin.where}{f', {until}' * (origin.kind == 'stored')}.")
-    if origin.kind == "stored" and (key := delete_key(reference)):
-        with st.popover(f"Delete {what.lower()}", icon=":material/delete:", type="tertiary"):
-            st.markdown("Every link to them will stop working.")
-            if st.button("Delete for good", key=f"delete_{reference}"):
-                store.delete(reference, key)
-                after_deleting()
-                st.rerun()
+    delete_button(
+        f"Delete {what.lower()}", reference, origin.upload, origin.label, key=f"delete_{what}"
+    )

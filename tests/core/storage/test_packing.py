@@ -2,12 +2,16 @@ import base64
 import random
 import re
 import zlib
+from dataclasses import fields, replace
 
+import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiscope.core.corpus.documents import Corpus
+from lexiscope.core.corpus.documents import Corpus, LeftOut
+from lexiscope.core.corpus.sheets import Sheet
 from lexiscope.core.runtime.errors import InputError
 from lexiscope.core.storage.references import describe, open_corpus, save_corpus
 from lexiscope.core.storage.store import delete, is_stored
@@ -27,7 +31,39 @@ def test_small_texts_travel_in_the_link(rows, name):
     assert re.fullmatch(r"z1-[A-Za-z0-9_-]+", reference)
     opened = open_corpus(reference)
     assert (opened.texts, opened.titles, opened.metadata) == (texts, titles, {name: values})
-    assert describe(reference) == ("link", "a.csv", "inside the link itself", None)
+    assert describe(reference)[:4] == ("link", "a.csv", "inside the link itself", None)
+
+
+def plain(corpus):
+    def value(held):
+        if isinstance(held, tuple):
+            return [part.to_plain() if isinstance(part, Sheet) else part for part in held]
+        if isinstance(held, dict):
+            return [(name, value(part)) for name, part in held.items()]
+        return list(held) if isinstance(held, pl.Series | np.ndarray) else held
+
+    return {f.name: value(getattr(corpus, f.name)) for f in fields(Corpus) if f.init}
+
+
+@pytest.mark.parametrize("room", [0, 6000])
+def test_all_that_a_corpus_holds_comes_back(room):
+    blank = pl.DataFrame(
+        {"stars": ["3"], "review": [None]}, dict.fromkeys(["stars", "review"], str)
+    )
+    corpus = replace(
+        Corpus.from_texts(["Good", "Bad"], ["a", "b"], {"stars": ["5", None], "row": ["x", "y"]}),
+        left_out=(LeftOut("row 2", "no text"),),
+        row=np.array([1, 3]),
+        source=np.array([0, 4]),
+        sheets=(Sheet({"stars": "Stars ", "review": "review"}, "review", "", (0, 5), blank, (2,)),),
+        types={"stars": "category"},
+        outline=pl.Series(["Good", None]),
+    )
+    # A field that Corpus gains must be added above, and to both formats.
+    assert [name for name, held in plain(corpus).items() if not held] == ["origin"]
+    reference = save_corpus(corpus, room=room).reference
+    assert reference.startswith("z2-" if room else "s-")
+    assert plain(open_corpus(reference)) == plain(corpus)
 
 
 def test_the_longest_link_is_6000_characters():
@@ -62,6 +98,11 @@ def test_text_that_compresses_too_well_is_stored_instead(column):
         packed(b'{"texts":["a"],"label":3}'),
         packed(b'{"texts":["a"],"metadata":["b"]}'),
         packed(b'{"texts":["a"],"left_out":[["b"]]}'),
+        packed(b'{"texts":["a"],"row":["1"]}'),
+        packed(b'{"texts":["a"],"source":[-1]}'),
+        packed(b'{"texts":["a"],"types":{"b":1}}'),
+        packed(b'{"texts":["a"],"outline":["b","c"]}'),
+        packed(b'{"texts":["a"],"sheets":[{"blank":{"b":["c"],"d":[]}}]}'),
     ],
 )
 @pytest.mark.parametrize("use", [open_corpus, describe])
@@ -72,7 +113,7 @@ def test_a_damaged_link_is_refused(use, reference):
 
 def test_a_newer_link_is_refused():
     with pytest.raises(InputError, match="newer Lexiscope"):
-        open_corpus("z2-abc")
+        open_corpus("z3-abc")
 
 
 @pytest.mark.parametrize("reference", ["", "novels", "../news", "s-" + "0" * 32 + "\n", "s-../x"])

@@ -2,75 +2,36 @@ import json
 import os
 import random
 import shutil
-import time
-import uuid
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
-import fsspec
 import pytest
 
 from lexiscope.core.corpus.documents import Corpus, LeftOut
 from lexiscope.core.models.catalogue import read_vectors
+from lexiscope.core.models.waiting import in_background
+from lexiscope.core.runtime import results
 from lexiscope.core.runtime.errors import InputError
-from lexiscope.core.storage import shelf
+from lexiscope.core.storage import new_labels, open_labels, set_label, shelf, upkeep
+from lexiscope.core.storage.owned import owned
 from lexiscope.core.storage.references import (
     describe,
     open_corpus,
     open_stored_vectors,
     save_corpus,
     save_vectors,
-    store,
+    save_version,
 )
 from lexiscope.core.storage.shelf import Shelf
-from lexiscope.core.storage.store import delete, purge_expired
+from lexiscope.core.storage.store import delete
+from lexiscope.core.storage.upkeep import purge_expired
 from tests.support.loopback import closed_port
 from tests.support.paths import ROOT
 
 VERSION_1 = ROOT / "tests/fixtures/store-v1"
 NOISE = random.Random(0).randbytes(20_000).hex()
 LARGE = Corpus.from_texts([NOISE, "naïve 猫"], ["a", "b"], {"text": ["x", None], "": ["1", "2"]})
-
-
-@pytest.fixture(scope="module")
-def s3_server():
-    from moto.server import ThreadedMotoServer
-
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-    server.stop()
-
-
-def use_s3(monkeypatch, endpoint):
-    bucket = f"bucket-{uuid.uuid4().hex}"
-    monkeypatch.delenv("AWS_PROFILE", raising=False)
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    monkeypatch.setenv("AWS_CONFIG_FILE", os.devnull)
-    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", os.devnull)
-    monkeypatch.setenv("LEXISCOPE_STORE", f"s3://{bucket}/texts")
-    options = {"key": "dummy", "secret": "dummy", "endpoint_url": endpoint}
-    monkeypatch.setitem(fsspec.config.conf, "s3", options | {"client_kwargs": {"region_name": "x"}})
-    return bucket
-
-
-@pytest.fixture(params=["folder", "s3", "memory"])
-def any_store(request, monkeypatch):
-    if request.param == "s3":
-        bucket = use_s3(monkeypatch, request.getfixturevalue("s3_server"))
-        fsspec.filesystem("s3").mkdir(bucket)
-    elif request.param == "memory":
-        monkeypatch.setenv("LEXISCOPE_STORE", f"memory://{uuid.uuid4().hex}")
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = SimpleNamespace(now=1_800_000_000, monotonic=time.monotonic)
-    clock.time = lambda: clock.now
-    monkeypatch.setattr(store, "time", clock)
-    monkeypatch.setattr(store, "_next_purge", float("inf"))
-    return clock
 
 
 def test_texts_come_back_whole_until_their_owner_deletes_them(any_store):
@@ -91,6 +52,105 @@ def test_texts_come_back_whole_until_their_owner_deletes_them(any_store):
     for use in (describe, open_corpus):
         with pytest.raises(InputError, match="doesn't have"):
             use(reference)
+
+
+def everything():
+    return [name for name in Shelf().sizes_below("") if not name.startswith("usage/")]
+
+
+@pytest.mark.parametrize("named", [0, 1, 2])
+def test_deleting_any_version_removes_them_all(any_store, named, monkeypatch):
+    other = save_corpus(LARGE)
+    before = everything()
+    first, key = save_corpus(LARGE)
+    added = save_version(Corpus.join([LARGE, LARGE]), "more", first, key)
+    small = save_version(LARGE.without([0]), "fewer", added.reference, key)
+    labels = new_labels(added.reference)
+    set_label(*labels, LARGE, "secret")
+    versions = [first, added.reference, small.reference]
+    assert describe(small.reference).kind == "stored"
+    assert [upload.versions for upload in owned({first: key})] == [versions]
+    assert owned({first: other.delete_key, other.reference: key}) == []
+
+    forgotten = []
+    monkeypatch.setattr(results, "forget", forgotten.append)
+    delete(versions[named], key)
+    assert sorted(forgotten) == sorted([*versions, labels.reference])
+    assert everything() == before
+    assert owned({first: key}) == []
+
+
+def test_a_visitors_version_is_their_own_upload():
+    first, key = save_corpus(LARGE)
+    theirs = save_version(LARGE.without([0]), "fewer", first, "not the key")
+    assert theirs.delete_key not in (key, None)
+    delete(*theirs)
+    assert len(open_corpus(first)) == 2
+
+
+def test_a_version_outlives_the_first_and_labels_the_last(clock, monkeypatch, tmp_path):
+    monkeypatch.setenv("LEXISCOPE_EXPIRY_DAYS", "2")
+    first, key = save_corpus(LARGE)
+    labels = new_labels(first)
+    set_label(*labels, LARGE, "kept")
+    clock.now += 86_400
+    second = save_version(LARGE, "again", first, key).reference
+    clock.now += 86_400
+    purge_expired()
+    assert [upload.versions for upload in owned({first: key})] == [[second]]
+    assert len(open_labels(labels.reference)) == 2
+    clock.now += 86_400
+    purge_expired()
+    assert everything() == []
+    assert list(tmp_path.glob("data/store/*/*")) == []
+
+
+@pytest.mark.parametrize("quota", ["0", "1000"])
+def test_saving_and_deleting_never_wait_for_a_listing_of_the_store(quota, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_QUOTA_MB", quota)
+    monkeypatch.setattr(upkeep, "in_background", in_background)
+    monkeypatch.setattr(upkeep, "WAIT_FOR_SWEEP_SECONDS", 0.05)
+    sizes, may_list, listings = Shelf.sizes, threading.Event(), []
+
+    def endless_at_the_root(self, folder=""):
+        if not folder:
+            listings.append(threading.current_thread())
+            may_list.wait(20)
+        return sizes(self, folder)
+
+    monkeypatch.setattr(Shelf, "sizes", endless_at_the_root)
+    saved = [save_corpus(LARGE) for _ in range(3)]
+    delete(*saved.pop())
+    assert [len(open_corpus(reference)) for reference, _ in saved] == [2, 2]
+    sweep = upkeep.sweep_in_background(Shelf())
+    assert not sweep.done()
+    may_list.set()
+    sweep.result(20)
+    assert len(listings) == 1
+
+
+def test_the_ledger_agrees_with_the_files(any_store, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_QUOTA_MB", "100")
+    kept, deleted = save_corpus(LARGE), save_corpus(LARGE)
+    for texts in (kept, deleted):
+        set_label(*new_labels(texts.reference), LARGE, "a")
+    delete(*deleted)
+    on_disk = sum(Shelf().sizes_below("").values())
+    assert upkeep.bytes_used(Shelf())[0] == on_disk
+    purge_expired()
+    assert (upkeep.bytes_used(Shelf())[0], len(Shelf().names("usage"))) == (on_disk, 1)
+
+
+def test_a_mistyped_bucket_is_not_an_expired_upload(s3_server, use_s3):
+    use_s3(s3_server)
+    unknown = "s-" + "0" * 32
+    for use in (
+        lambda: save_corpus(LARGE),
+        lambda: describe(unknown),
+        lambda: owned({unknown: ""}),
+    ):
+        with pytest.raises(InputError, match="check LEXISCOPE_STORE"):
+            use()
 
 
 def test_vectors_come_back_whole(any_store):
@@ -117,6 +177,7 @@ def test_expiry_is_a_promise_made_when_saving(any_store, clock, monkeypatch):
     clock.now += 1
     with pytest.raises(InputError, match="has expired"):
         describe(opened)
+    clock.now += 3600
     newest = save_corpus(LARGE).reference
     assert {name.partition(".")[0] for name in Shelf().sizes()} == {lasting, newest}
 
@@ -125,8 +186,6 @@ def test_any_visit_purges_now_and_then(clock, monkeypatch):
     monkeypatch.setenv("LEXISCOPE_EXPIRY_DAYS", "1")
     save_corpus(LARGE)
     clock.now += 86_400
-    monkeypatch.setattr(store, "_next_purge", 0)
-    monkeypatch.setattr(store, "in_background", lambda work: work())
     describe("news")
     assert Shelf().sizes() == {}
 
@@ -176,7 +235,7 @@ def test_the_default_folder_is_private(tmp_path):
 @pytest.mark.parametrize(
     ("suffix", "content", "cause"),
     [
-        ("json", b'{"version": 2}', "newer Lexiscope"),
+        ("json", b'{"version": 3}', "newer Lexiscope"),
         ("json", b'{"version": 1}', "damaged"),
         ("json", b"", "damaged"),
         ("parquet", b"PAR1", "damaged"),
@@ -189,10 +248,10 @@ def test_an_unreadable_entry_is_refused(tmp_path, suffix, content, cause):
         open_corpus(reference)
 
 
-def test_an_outage_is_told_apart_from_an_unknown_id(monkeypatch):
+def test_an_outage_is_told_apart_from_an_unknown_id(monkeypatch, use_s3):
     monkeypatch.setattr(shelf, "ANSWER_SECONDS", 0.3)
     with closed_port() as url:
-        bucket = use_s3(monkeypatch, url)
+        bucket = use_s3(url)
         monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")
         for use in (lambda: save_corpus(LARGE), lambda: describe("s-" + "0" * 32)):
             with pytest.raises(InputError, match="store can't be used") as raised:
