@@ -33,6 +33,7 @@ def test_an_entry_that_may_not_last_is_saved_again(fate, monkeypatch):
 
 def run(monkeypatch, capsys, *arguments):
     monkeypatch.setattr(sys, "argv", ["lexiscope", *arguments])
+    monkeypatch.setattr(command, "version", lambda _: "not installed")
     capsys.readouterr()
     command.main()
     return capsys.readouterr().out.splitlines()
