@@ -68,8 +68,9 @@ if (!window.lexiscopeReady) {
     const address = new URL(location.href.replace("/~/+/", "/"));
     const facts = document.getElementById("to-share");
     const kept = JSON.parse(facts.dataset.kept);
-    const used = [...address.searchParams].filter(([name]) => name !== "corpus" && kept.includes(name));
-    address.search = new URLSearchParams([["corpus", facts.dataset.corpus], ...used]);
+    const named = JSON.parse(facts.dataset.named);
+    const used = [...address.searchParams].filter(([name]) => kept.includes(name) && !(name in named));
+    address.search = new URLSearchParams([...Object.entries(named), ...used]);
     panel.querySelector("p").textContent = facts.textContent;
     const [link, frame] = panel.querySelectorAll("input");
     link.value = address.href;

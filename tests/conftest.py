@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from lexiscope.core.runtime import results
 from tests.support.paths import SHARED, unavailable
 
 settings.register_profile(
@@ -19,6 +20,8 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def own_data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("LEXISCOPE_DATA_DIR", str(tmp_path / "data"))
+    yield
+    results.empty_memory()
 
 
 @pytest.fixture(scope="session")

@@ -1,27 +1,28 @@
 """Results kept in memory for all visitors, within a budget of bytes."""
 
-import gc
 import sys
 import threading
-import time
+import weakref
 from collections import OrderedDict
-from collections.abc import Callable, Container, Hashable
+from collections.abc import Callable, Container
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from .memory import release_freed_memory
+from . import names
+from .names import Name
 
-Value = TypeVar("Value")
+MISSING: Any = object()
 
-_MOST_ENTRIES = 400
+_MOST_ENTRIES = 2000
 _WORD_BYTES = 100
-_WORTH_COLLECTING = 80_000_000
-_LONG_WORK_SECONDS = 0.4
-_PAINT_SECONDS = 0.7
-_SHARED = (int, float, str, tuple, type(None))
+# Weighing everything takes a while, so it waits until this share of the budget has been added.
+_WEIGHED_EVERY = 0.02
+
+# What lies in files, which the system can drop from memory by itself.
+MAPPED: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
 
 def size_of(value: Any, seen: set[int]) -> int:
@@ -31,6 +32,8 @@ def size_of(value: Any, seen: set[int]) -> int:
     seen.add(id(value))
     if isinstance(value, MethodType):
         return size_of(value.__self__, seen)
+    if isinstance(value, np.ndarray | pl.Series | pl.DataFrame) and id(value) in MAPPED:
+        return 0
     if isinstance(value, np.ndarray):
         if isinstance(value.base, np.ndarray):
             return size_of(value.base, seen)
@@ -38,95 +41,88 @@ def size_of(value: Any, seen: set[int]) -> int:
     if isinstance(value, pl.Series | pl.DataFrame):
         return int(value.estimated_size()) + 16 * len(value)
     if isinstance(value, list | tuple | set | frozenset | dict):
-        if len(value) > 200:  # Long ones hold words or numbers, too many to visit.
+        if len(value) > names.MOST_VISITED:
             return _WORD_BYTES * len(value)
-        parts = [*value, *list(value.values())] if isinstance(value, dict) else value
+        parts = list(value.values() if isinstance(value, dict) else value)
         return sum(size_of(part, seen) for part in parts)
     return sys.getsizeof(value) + (size_of(vars(value), seen) if hasattr(value, "__dict__") else 0)
 
 
+def _weakly(value: Any) -> Callable[[], Any] | None:
+    """Gives `value` back for as long as others hold it or, for a tuple, all its parts."""
+    if isinstance(value, tuple) and len(value) <= names.MOST_VISITED:
+        parts = [part for part in map(_weakly, value) if part]
+        build = getattr(type(value), "_make", tuple)
+
+        def rebuilt() -> Any:
+            found = [part() for part in parts]
+            return MISSING if any(part is MISSING for part in found) else build(found)
+
+        return rebuilt if len(parts) == len(value) else None
+    if isinstance(value, int | float | None):
+        return lambda: value
+    if not type(value).__weakrefoffset__:
+        return None
+    held = weakref.ref(value)
+    return lambda: MISSING if (found := held()) is None else found
+
+
 class Cache:
-    """Callers who ask for the same key at once share one computation.
+    """The least recently used go first, but are found again while anything else holds them."""
 
-    Corpora, tokens and tables are immutable and compare by identity, so they serve as their own
-    fingerprints in a key: nothing is hashed, copied or pickled.
-    """
-
-    def __init__(self, budget: float) -> None:
-        self._budget = budget
-        self._entries: OrderedDict[Hashable, Any] = OrderedDict()
-        self._computing: dict[Hashable, threading.Lock] = {}
+    def __init__(self, budget: Callable[[], float]) -> None:
+        self.budget = budget
+        self._entries: OrderedDict[Name, Any] = OrderedDict()
+        self._let_go: dict[Name, Callable[[], Any]] = {}
         self._lock = threading.Lock()
-        self._dropped_bytes = 0
+        self._added = 0
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._entries
-
-    def get(
-        self, key: Hashable, compute: Callable[[], Value], in_use: Container[Hashable] = ()
-    ) -> Value:
-        """Entries `in_use` stay, however large, or a big corpus would be read again on every click."""
+    def get(self, name: Name) -> Any:
         with self._lock:
-            turn = self._computing.setdefault(key, threading.Lock())
-        try:
-            with turn:
-                with self._lock:
-                    if key in self._entries:
-                        self._entries.move_to_end(key)
-                        return self._entries[key]
-                started = time.monotonic()
-                value = compute()
-                with self._lock:
-                    self._entries[key] = value
-                    self._trim(self._budget, in_use)
-                if time.monotonic() - started > _LONG_WORK_SECONDS:
-                    self._tidy_up()
-                elif self._dropped_bytes > _WORTH_COLLECTING:
-                    # Collecting takes as long as quick work does, so let its result show first.
-                    threading.Timer(_PAINT_SECONDS, self._tidy_up).start()
-                return value
-        finally:
-            with self._lock:
-                self._computing.pop(key, None)
+            if name in self._let_go and (value := self._let_go.pop(name)()) is not MISSING:
+                self._entries[name] = value
+            if name not in self._entries:
+                return MISSING
+            self._entries.move_to_end(name)
+            return self._entries[name]
 
-    def make_room(self, in_use: Container[Hashable]) -> None:
-        """Before work that needs much memory of its own, give up half the budget."""
+    def put(self, name: Name, value: Any, size: int, in_use: Container[Name] = ()) -> int:
+        """Returns how many bytes were dropped to make room."""
+        budget = self.budget()
         with self._lock:
-            self._trim(self._budget / 2, in_use)
-        self._tidy_up()
+            self._entries[name] = value
+            self._entries.move_to_end(name)
+            self._added += size
+            is_due = self._added > budget * _WEIGHED_EVERY or len(self._entries) > _MOST_ENTRIES
+        return self.trim(budget, in_use) if is_due else 0
 
-    def forget(self, value: object) -> None:
-        """Drop everything that holds `value` or was made from it, through any number of steps."""
+    def trim(self, budget: float, in_use: Container[Name] = ()) -> int:
+        """What is `in_use` stays, or a big corpus would be read again on every click."""
         with self._lock:
-            sources = {id(value)}
-            held: dict[Hashable, set[int]] = {}
-            for key, entry in self._entries.items():
-                size_of([key, entry], held.setdefault(key, set()))
-            # Kept until the end, so that their ids stay theirs.
-            dropped = []
-            while stale := [key for key, ids in held.items() if ids & sources]:
-                for key in stale:
-                    del held[key]
-                    dropped.append(entry := self._entries.pop(key))
-                    made = [entry, *entry] if isinstance(entry, tuple) else [entry]
-                    # Unrelated results may share a small number, a string or an empty tuple.
-                    sources |= {id(part) for part in made if not isinstance(part, _SHARED)}
-
-    def _trim(self, budget: float, in_use: Container[Hashable]) -> None:
+            self._added, newest_first = 0, list(reversed(self._entries.items()))
         # Measured afresh, because values grow as their lazy parts are made, and share arrays.
         seen: set[int] = set()
-        total, dropped = 0, []
-        for age, key in enumerate(list(reversed(self._entries))):
-            size = size_of(key, seen) + size_of(self._entries[key], seen)
-            total += size
-            if (age >= _MOST_ENTRIES or total > budget) and age and key not in in_use:
-                # Kept until the end, so that its ids stay its own.
-                dropped.append((key, self._entries.pop(key)))
-                self._dropped_bytes += size
+        kept, dropped, leaving = 0, 0, []
+        for age, (name, value) in enumerate(newest_first):
+            size = size_of(value, seen)
+            if age and name not in in_use and (age > 0.9 * _MOST_ENTRIES or kept + size > budget):
+                leaving.append((name, _weakly(value)))
+                dropped += size
+            # Once over, all that is older goes too: it may share what has just been dropped.
+            kept += size
+        with self._lock:
+            alive = [item for item in self._let_go.items() if item[1]() is not MISSING]
+            self._let_go = dict(alive[-_MOST_ENTRIES:])
+            for name, weak in leaving:
+                if self._entries.pop(name, MISSING) is not MISSING and weak:
+                    self._let_go[name] = weak
+        return dropped
 
-    def _tidy_up(self) -> None:
-        """Pages hold old results in reference cycles, and allocators keep what long work freed."""
-        if self._dropped_bytes > _WORTH_COLLECTING:
-            self._dropped_bytes = 0
-            gc.collect()
-        release_freed_memory()
+    def drop(self, is_doomed: Callable[[Name], bool]) -> bool:
+        """Whether there was anything to drop."""
+        with self._lock:
+            held = (self._entries, self._let_go)
+            doomed = [(each, name) for each in held for name in each if is_doomed(name)]
+            for each, name in doomed:
+                del each[name]
+        return bool(doomed)

@@ -1,8 +1,10 @@
 """About how long a call will take, known before it starts."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
+
+from .recipes import Recipe
 
 Work = TypeVar("Work", bound=Callable[..., Any])
 
@@ -22,11 +24,12 @@ def takes(estimate: Callable[..., float]) -> Callable[[Work], Work]:
     return mark
 
 
-def seconds(work: Callable[..., Any], args: tuple[Any, ...], options: Mapping[str, Any]) -> float:
+def seconds(recipe: Recipe) -> float:
+    work, args = recipe.work, recipe.args
     if inspect.ismethod(work):
         work, args = work.__func__, (work.__self__, *args)
     if work not in _ESTIMATES:
         return 0
-    given = inspect.signature(work).bind(*args, **options)
+    given = inspect.signature(work).bind(*args, **recipe.options)
     given.apply_defaults()
     return _ESTIMATES[work](**given.arguments)

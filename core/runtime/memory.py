@@ -1,38 +1,137 @@
-"""Refusing work that memory could not hold, and giving memory back afterwards."""
+"""Sharing the server's memory among its jobs, and giving it back afterwards."""
 
 import ctypes
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import pyarrow as pa
 
+from . import progress
 from .errors import InputError
 from .settings import MEGABYTE, settings, variable
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# Less than this is never kept waiting.
+_NOTICEABLE = 20 * MEGABYTE
+
+
+@dataclass(eq=False)
+class Claim:
+    """The memory that one job has been granted."""
+
+    size: float = 0
+    # What the calls around the present one had asked for.
+    base: float = 0
+    is_waiting: bool = False
+    is_idle: bool = False
+    make_room: Callable[[], None] = lambda: None
+
+
+_CLAIM: ContextVar[Claim | None] = ContextVar("claim", default=None)
+_claims: list[Claim] = []  # Oldest first.
+_changed = threading.Condition()
+
+
+@contextmanager
+def claiming(claim: Claim) -> Iterator[None]:
+    token = _CLAIM.set(claim)
+    with _changed:
+        _claims.append(claim)
+    try:
+        yield
+    finally:
+        _CLAIM.reset(token)
+        with _changed:
+            _claims.remove(claim)
+            _changed.notify_all()
+
+
+@contextmanager
+def reservations(make_room: Callable[[], None]) -> Iterator[None]:
+    """What is required inside stays reserved until the end. `make_room` frees what it can."""
+    if (claim := _CLAIM.get()) is None:
+        with claiming(Claim()), reservations(make_room):
+            yield
+        return
+    before = claim.size, claim.base
+    claim.base, claim.make_room = claim.size, make_room
+    try:
+        yield
+    finally:
+        with _changed:
+            claim.size, claim.base = before
+            _changed.notify_all()
+
+
+@contextmanager
+def idle() -> Iterator[None]:
+    """While this job waits for another's result, that one must not wait for this one's memory."""
+    claim = _CLAIM.get() or Claim()
+    claim.is_idle = True
+    try:
+        yield
+    finally:
+        claim.is_idle = False
 
 
 def _free_memory() -> float:
     free = psutil.virtual_memory().available
     # A container sees its host's memory, but is stopped at a limit of its own.
-    with suppress(OSError, ValueError):
-        free = min(free, int(_CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limit, used = int(Path(path).read_text()), psutil.Process().memory_info()
+            free = min(free, limit - used.rss + used.shared)
     return max(free, 0)
 
 
+def _may_start(claim: Claim, size: float, limit: float) -> bool:
+    others = [other for other in _claims if other is not claim]
+    if not any(other.size and not (other.is_waiting or other.is_idle) for other in others):
+        return True
+    if not claim.size and any(older.is_waiting for older in _claims[: _claims.index(claim)]):
+        return False
+    reserved = sum(other.size for other in others)
+    return reserved + claim.base + size <= limit and reserved + size <= _free_memory()
+
+
+def _admit(claim: Claim, size: float, limit: float) -> None:
+    try:
+        while True:
+            with _changed:
+                if size < _NOTICEABLE or _may_start(claim, size, limit):
+                    claim.size, claim.is_waiting = claim.base + size, False
+                    return
+                claim.is_waiting = True
+                _changed.wait(0.2)
+            progress.report()
+    finally:
+        claim.is_waiting = False
+
+
 def require_memory(size: float, what: str, remedy: str) -> None:
-    """Refuse work that would need about `size` bytes, before any of it is done."""
-    limit = settings().max_work_mb
-    if size > limit * MEGABYTE:
-        over = f"the limit of {limit:,g} MB ({variable('max_work_mb')})"
-    elif size > 100 * MEGABYTE and size > (free := _free_memory()):
-        over = f"the {free / MEGABYTE:,.0f} MB that this computer has free"
-    else:
-        return
-    raise InputError(f"{what} would need about {size / MEGABYTE:,.0f} MB, over {over}: {remedy}.")
+    """Refuse work that could never have about `size` bytes, and wait until others leave room."""
+    limit, claim = settings().max_work_mb * MEGABYTE, _CLAIM.get()
+    need = f"{what} would need about {size / MEGABYTE:,.0f} MB, over the"
+    if size > limit:
+        raise InputError(
+            f"{need} limit of {limit / MEGABYTE:,g} MB ({variable('max_work_mb')}): {remedy}."
+        )
+    if claim and claim.base + size > claim.size:
+        _admit(claim, size, limit)
+    if size > 5 * _NOTICEABLE and size > _free_memory():
+        if claim:
+            claim.make_room()
+        if size > (free := _free_memory()):
+            raise InputError(
+                f"{need} {free / MEGABYTE:,.0f} MB that this computer has free: {remedy}."
+            )
 
 
 def _ask_glibc(function: str, *arguments: int) -> None:

@@ -116,8 +116,12 @@ def bars(
     *,
     colour: Any = BLUE,
     terms: bool = True,
+    targets: Sequence[str] | None = None,
+    alt: str = "",
 ) -> None:
     """Horizontal bars, the first on top. Those of `terms` lead to their concordance."""
+    if targets is None and terms:
+        targets = [url.to_concordance(label) for label in labels]
     trace = go.Bar(
         x=np.asarray(values),
         y=np.arange(len(labels)),
@@ -125,10 +129,10 @@ def bars(
         marker_color=colour,
         hovertext=plain(labels),
         hovertemplate="%{hovertext}: %{x:,.4~f}<extra></extra>",
-        **(links([url.to_concordance(label) for label in labels]) if terms else {}),
+        **({} if targets is None else links(targets)),
     )
     axis = {"title": y, "autorange": "reversed", **ticks(labels)}
-    show(name, [trace], x, axis, f"{x} for each {y.lower()}", height=100 + 22 * len(labels))
+    show(name, [trace], x, axis, alt or f"{x} for each {y.lower()}", height=100 + 22 * len(labels))
 
 
 def heatmap(
@@ -140,6 +144,7 @@ def heatmap(
     *,
     targets: Sequence[Sequence[str]] | None = None,
     text: Any = None,
+    alt: str = "",
     **trace: Any,
 ) -> None:
     """`titles` names the columns, the rows and the values."""
@@ -160,4 +165,11 @@ def heatmap(
         {"title": y, "autorange": "reversed", **ticks(rows)},
     )
     height = 170 + len(values) * (44 if len(values) < 8 else 22)
-    show(name, [cells], across, down | {"zeroline": False}, f"{z} by {y} and {x}", height=height)
+    show(
+        name,
+        [cells],
+        across,
+        down | {"zeroline": False},
+        alt or f"{z} by {y} and {x}",
+        height=height,
+    )

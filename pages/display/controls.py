@@ -9,7 +9,7 @@ import streamlit as st
 
 from lexiscope import Corpus, InputError
 from lexiscope.core.runtime.settings import settings
-from lexiscope.core.text.lists import entries
+from lexiscope.core.text.patterns import entries
 
 from ..frame import long_values, url
 from ..frame.parameters import ELSEWHERE, Change

@@ -49,7 +49,11 @@ def link(target: str, *content: object, **attributes: str) -> Html:
 
 
 def shortened(text: str, most: int = 100) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut after a whole word, where the text has spaces."""
+    if len(text) <= most:
+        return text
+    words = text[:most].rpartition(" ")[0]
+    return (words if len(words) > most // 2 else text[: most - 1]).rstrip(" ,;:") + "…"
 
 
 def term_link(term: str) -> Html:

@@ -9,6 +9,7 @@ from lexiscope.core.storage import packing
 from ..display.markup import Html, tag
 from . import parameters, url
 from .site import asset
+from .visit import CURRENT
 
 
 def button() -> None:
@@ -33,10 +34,7 @@ def facts(finished: bool) -> Html:
     notice = "Anyone with the link sees this view, and can read its texts."
     if any(packing.is_packed(value) for key in kept for value in url.given(key)):
         notice += " The link itself holds them, so once sent it can't be withdrawn."
+    named = {"corpus": url.corpus_reference(), **CURRENT.get().named}
     return tag(
-        "span",
-        notice,
-        id="to-share",
-        data_kept=json.dumps(kept),
-        data_corpus=url.corpus_reference(),
+        "span", notice, id="to-share", data_kept=json.dumps(kept), data_named=json.dumps(named)
     )

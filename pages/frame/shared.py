@@ -1,6 +1,6 @@
 """The parameters that every page shares, and that the sidebar has no control for."""
 
-from lexiscope.core.storage.store import is_stored
+from lexiscope.core.storage.records import is_stored
 
 from ..display.widgets import Pointer
 from .parameters import SHARED, Stage, declaring

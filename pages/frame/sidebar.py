@@ -9,7 +9,7 @@ import lexiscope
 from lexiscope.core.storage import references
 
 from ..display import markup
-from . import uploads, url
+from . import labels_controls, uploads, url
 from .steps import step
 from .texts import Texts, prepared
 
@@ -46,7 +46,9 @@ def texts_and_settings() -> Texts | None:
         texts = prepared(reference, origin, loaded)
         with summary.container(border=True):
             _summary(texts)
+        with st.sidebar.container(), markup.problems():
+            labels_controls.in_sidebar(texts)
     if origin.kind != "sample":
         with st.sidebar.container():
-            uploads.where_kept(reference, "These texts", lambda: url.load("news"))
+            uploads.where_kept(reference, "These texts")
     return texts

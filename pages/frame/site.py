@@ -63,4 +63,10 @@ PAGES = {
         "Which words make a review positive or negative?",
         "type your own review under Explain, and see each word's push",
     ),
+    "compare": Page(
+        "Compare",
+        ":material/monitoring:",
+        "How do groups differ, and what changes over time?",
+        "select a point to read its documents and see its arithmetic",
+    ),
 }

@@ -5,8 +5,10 @@ from contextlib import contextmanager, suppress
 
 import streamlit as st
 
+from lexiscope.core.runtime import results
+
 from ..display import markup
-from . import share, steps, url
+from . import share, steps, uploads, url, waiting
 from .site import PAGES, asset
 from .visit import CURRENT, Halt, Visit
 
@@ -45,12 +47,14 @@ def around(name: str) -> Iterator[Visit]:
             st.title(page.title, anchor=False, width="stretch")
             share.button()
         st.markdown(f"{page.question} :gray[Try this: {page.tip}.]")
+        uploads.keyring()
         progress, to_share = st.container(key="progress", gap="xsmall"), st.empty()
     visit = Visit(progress, lambda: markup.hidden(to_share, share.facts(finished=False)))
     notices, finished = st.empty(), False
     token = CURRENT.set(visit)
     try:
-        with st.container(), markup.problems(), suppress(Halt):
+        with st.container(), markup.problems(), suppress(Halt), results.one_view():
+            waiting.turn_to(url.corpus_reference())
             yield visit
             finished = True
         markup.hidden(to_share, share.facts(finished))
@@ -58,5 +62,6 @@ def around(name: str) -> Iterator[Visit]:
             with notices.container():
                 _report(visit.invalid)
         _panels(name, visit)
+        waiting.show_background()
     finally:
         CURRENT.reset(token)

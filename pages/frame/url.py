@@ -198,4 +198,10 @@ def to_reader(document: int, position: int | None = None) -> str:
 
 
 def to_concordance(term: str) -> str:
-    return link("words", view="concordance", word=term[:200])
+    """For a term of a table: a stem or an n-gram, which must not be read a second time."""
+    return link("words", view="concordance", term=term[:200])
+
+
+def to_word(written: str) -> str:
+    """For a word as it is written, or a pattern."""
+    return link("words", view="concordance", word=written[:200])

@@ -23,10 +23,12 @@ class Visit:
     read: set[str] = field(default_factory=set)
     invalid: dict[str, str] = field(default_factory=dict)
     cleared_by: dict[Hashable, list[str]] = field(default_factory=dict)
-    in_use: set[Hashable] = field(default_factory=set)
+    waited_for: list[Hashable] = field(default_factory=list)
+    # What the view chose by itself, and a shared link should name.
+    named: dict[str, str] = field(default_factory=dict)
     # The Python panel's lines, and the variable that stands for each value in them.
     script: list[str] = field(default_factory=list)
-    variables: list[tuple[str, Any]] = field(default_factory=list)
+    variables: dict[str, Any] = field(default_factory=dict)
     # Code that does the same with another library.
     equivalent: str | None = None
 

@@ -8,7 +8,7 @@ from lexiscope.core.words.frequencies import length_histogram
 
 from ..display import charts, markup
 from ..display.colours import by_colour, group_colour
-from ..frame import url
+from ..frame import uploads_list, url
 from ..frame.steps import cached, step
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT, loaded_texts
@@ -17,6 +17,7 @@ from . import load
 
 def show() -> None:
     load.panel(CURRENT.get().texts)
+    uploads_list.show()
     texts = loaded_texts()
     tokens = texts.tokens
     markup.figures(

@@ -1,77 +1,43 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
-import pytest
 
 import lexiscope
-from lexiscope.core.runtime.cache import Cache, size_of
+from lexiscope.core.runtime.cache import MISSING, Cache, size_of
+from lexiscope.core.runtime.names import Name
+
+A, B, C = map(Name, "abc")
 
 
-def kilobyte():
-    return np.zeros(1000, dtype=np.uint8)
+def filled(budget, in_use=()):
+    cache = Cache(lambda: budget)
+    for name in (A, B):
+        cache.put(name, np.zeros(1000, dtype=np.uint8), 1000)
+    cache.get(A)
+    cache.put(C, np.zeros(1000, dtype=np.uint8), 1000, in_use)
+    return [name for name in (A, B, C) if cache.get(name) is not MISSING]
 
 
-def test_callers_share_one_computation():
-    cache, calls, together = Cache(1e6), [], threading.Barrier(6)
-
-    def compute():
-        calls.append(np.sort(np.random.default_rng(0).random(50_000)))
-        return calls[-1]
-
-    def ask(_):
-        together.wait()
-        return cache.get("key", compute)
-
-    with ThreadPoolExecutor(6) as pool:
-        results = list(pool.map(ask, range(6)))
-    assert len(calls) == 1
-    assert all(result is calls[0] for result in results)
+def test_the_least_recently_used_goes_first():
+    assert filled(3500) == [A, B, C]
+    assert filled(2500) == [A, C]
 
 
-def test_a_failure_is_not_kept():
-    cache = Cache(1e6)
-    with pytest.raises(ZeroDivisionError):
-        cache.get("key", lambda: 1 / 0)
-    assert cache.get("key", lambda: 1) == 1
+def test_what_is_in_use_stays_over_the_budget():
+    assert filled(2500, in_use={B}) == [A, B, C]
 
 
-def test_the_least_recently_used_go_first():
-    cache = Cache(2500)
-    for key in "abac":
-        cache.get(key, kilobyte)
-    assert [key in cache for key in "abc"] == [True, False, True]
-
-
-def test_entries_in_use_and_the_newest_stay_however_large():
-    cache = Cache(10)
-    for key in "abc":
-        cache.get(key, kilobyte, in_use={"a"})
-    assert [key in cache for key in "abc"] == [True, False, True]
+def test_a_dropped_result_is_found_while_someone_holds_its_parts():
+    cache, held = Cache(lambda: 10), np.zeros(1000)
+    cache.put(A, (held, 3), 8000)
+    cache.put(B, np.zeros(1000), 8000)
+    assert cache.get(A)[0] is held
+    cache.put(B, np.zeros(1000), 8000)
+    del held
+    assert cache.get(A) is MISSING
 
 
 def test_shared_arrays_count_once():
-    array = kilobyte()
-    assert size_of([array, array[:10], {1: array}], set()) == pytest.approx(1000, abs=50)
-
-
-def test_forget_drops_all_that_was_made_from_a_corpus():
-    cache, keys = Cache(1e9), {}
-
-    def step(name, work, argument):
-        keys[name] = (work, argument)
-        return cache.get(keys[name], lambda: work(argument))
-
-    corpora = {
-        name: lexiscope.Corpus.from_texts(["One cat. Two cats."]) for name in ("gone", "kept")
-    }
-    for name, corpus in corpora.items():
-        tokens = step((name, 1), lexiscope.tokenize, corpus)
-        step((name, 2), lexiscope.weigh_counts, step((name, 3), lexiscope.count_terms, tokens))
-        text = step((name, 4), lexiscope.sentences, tokens)
-        train, _ = step((name, 5), type(text).hold_out, text)
-        step((name, 6), len, train)
-    cache.forget(corpora["gone"])
-    assert {name for name, key in keys.items() if key in cache} == {
-        name for name in keys if name[0] == "kept"
-    }
+    array, seen = np.zeros(1000, dtype=np.uint8), set()
+    assert size_of([array, array[:10]], seen) == 1000
+    assert size_of(array, seen) == 0
+    corpus = lexiscope.Corpus.from_texts(["word " * 20_000])
+    assert 100_000 < size_of(corpus, set()) < 110_000

@@ -1,0 +1,160 @@
+import gc
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import lexiscope
+from lexiscope.core.runtime import disk, results
+from lexiscope.core.runtime.cache import size_of
+from lexiscope.core.runtime.encoding import Decoder, Encoder, Unwritable
+from lexiscope.core.runtime.names import Name, name_of
+from lexiscope.core.runtime.results import recall
+from tests.support.maths import random_texts
+
+calls = []
+
+
+@pytest.fixture(autouse=True)
+def everything_is_costly(monkeypatch):
+    monkeypatch.setattr(results, "COSTLY_SECONDS", 0)
+    monkeypatch.setattr(results, "_DISK_BYTES_A_SECOND", 1e18)
+    calls.clear()
+
+
+def numbers(seed, count=300_000):
+    calls.append(seed)
+    time.sleep(0.02)
+    values = np.random.default_rng(seed).random(count)
+    return values, pl.DataFrame({"^a.*$": values[:3], "": ["é", None, "x" * 30]})
+
+
+def restart():
+    results.empty_memory()
+    gc.collect()
+
+
+def kept_files():
+    return sorted(disk.folder().glob("*/*"))
+
+
+def test_callers_share_one_computation():
+    together = threading.Barrier(6)
+    with ThreadPoolExecutor(6) as pool:
+        made = list(pool.map(lambda _: (together.wait(), recall(numbers, 1))[1], range(6)))
+    assert calls == [1]
+    assert all(each[0] is made[0][0] for each in made)
+
+
+def test_a_result_comes_back_mapped_after_a_restart():
+    expected = numbers(1)
+    recall(numbers, 1)
+    restart()
+    values, frame = recall(numbers, 1)
+    assert calls == [1, 1]
+    assert np.array_equal(values, expected[0]) and size_of(values, set()) == 0
+    assert_frame_equal(frame, expected[1])
+    assert {path.stat().st_mode & 0o077 for path in kept_files()} == {0}
+
+
+@pytest.mark.parametrize("damage", ["flip", "cut", "remove"])
+@pytest.mark.parametrize("which", range(3))
+def test_a_damaged_result_is_made_again(damage, which):
+    total = recall(numbers, 1)[0].sum()
+    restart()
+    path = kept_files()[which]
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.unlink()
+    if damage != "remove":
+        path.write_bytes(data if damage == "flip" else data[:2])
+    assert recall(numbers, 1)[0].sum() == total
+    restart()
+    assert recall(numbers, 1)[0].sum() == total
+    assert calls == [1, 1]
+
+
+def test_a_result_of_other_code_is_made_again(monkeypatch):
+    recall(numbers, 1)
+    restart()
+    monkeypatch.setattr(disk, "_edition", lambda: "newer")
+    recall(numbers, 1)
+    assert calls == [1, 1]
+
+
+def test_the_oldest_go_when_the_quota_is_full(monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_RESULTS_MB", "6")
+    for seed in range(4):
+        recall(numbers, seed)
+        restart()
+    assert sum(path.stat().st_size for path in kept_files()) <= 6_000_000
+    for seed in (3, 2, 0):
+        recall(numbers, seed)
+    assert calls == [0, 1, 2, 3, 0]
+
+
+def searcher_of(reference):
+    tokens = recall(lexiscope.tokenize, recall(lexiscope.open_corpus, reference), stem="english")
+    return recall(lexiscope.Searcher, tokens, "bm25")
+
+
+def test_deleting_removes_all_that_was_made_from_an_upload():
+    saved = [
+        lexiscope.save_corpus(lexiscope.Corpus.from_texts(random_texts(2000, seed=n)))
+        for n in (1, 2)
+    ]
+    gone, staying = (each.reference for each in saved)
+    before = searcher_of(gone)
+    searcher_of(staying)
+    results.forget(gone)
+    assert not results.is_kept(name_of(before))
+    restart()
+    assert results.kept_sources() == {staying}
+    assert [path.name for path in disk.folder().iterdir()] == [staying]
+
+
+def test_texts_given_in_python_never_reach_the_disk():
+    recall(lexiscope.tokenize, lexiscope.Corpus.from_texts(random_texts(100)))
+    restart()
+    assert not [path for path in kept_files() if b"w1" in path.read_bytes()]
+
+
+def test_an_index_is_read_back_and_ranks_the_same(monkeypatch):
+    expected = searcher_of("news").search("bushfire near sydney")
+    restart()
+    monkeypatch.setattr("lexiscope.core.runtime.recipes.Recipe.make", None)
+    searcher = searcher_of("news")
+    monkeypatch.undo()
+    found = searcher.search("bushfire near sydney")
+    assert found.documents.tolist() == expected.documents.tolist()
+    assert found.scores.tolist() == expected.scores.tolist()
+
+
+@given(
+    st.recursive(
+        st.none()
+        | st.booleans()
+        | st.integers()
+        | st.floats(allow_nan=False)
+        | st.text()
+        | st.dates(),
+        lambda inner: (
+            st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.integers(), inner)
+        ),
+        max_leaves=8,
+    )
+)
+def test_plain_values_come_back_as_they_were(value):
+    assert repr(Decoder(None).decode(Encoder((), None, Name("x")).encode(value))) == repr(value)
+
+
+@pytest.mark.parametrize("path", ["os:system", "lexiscope.core.runtime.disk:Path"])
+def test_a_file_can_name_only_our_own_code(path):
+    with pytest.raises((ValueError, Unwritable)):
+        Decoder(None).decode({"function": path})
