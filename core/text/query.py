@@ -41,6 +41,7 @@ class Query:
     required: list[Matches] = field(default_factory=list)  # where each phrase occurs
     excluded: list[Matches] = field(default_factory=list)
     loose: list[Word] = field(default_factory=list)  # the words that stand outside phrases
+    plain: list[Word] = field(default_factory=list)  # those of them that no pattern brought
     patterns: dict[str, Matches] = field(default_factory=dict)  # by what was typed
     notes: list[str] = field(default_factory=list)  # how a doubtful query was read
 
@@ -102,7 +103,7 @@ def parse(tokens: Tokens, text: str) -> Query:
             return query
         if not any(_SIGNS.search(part[0]) for part in parts):
             words = _plain_words(tokens, text)
-            return Query(text, words, loose=words)
+            return Query(text, words, loose=words, plain=words)
     plain = []
     for part in parts:
         if part["stray"]:
@@ -123,6 +124,7 @@ def parse(tokens: Tokens, text: str) -> Query:
     words = _plain_words(tokens, " ".join(plain))
     query.words.extend(words)
     query.loose.extend(words)
+    query.plain.extend(words)
     return query
 
 
