@@ -16,13 +16,18 @@ ENV LEXISCOPE_DATA_DIR=/home/lexiscope/data
 # A volume mounted on the store takes this folder's owner and mode.
 RUN mkdir -p -m 700 "$LEXISCOPE_DATA_DIR/store"
 ARG LEXISCOPE_VECTORS_MIRROR
-RUN python -c "import lexiscope; lexiscope.load_vectors('google-news-200k')"
+# Only the converted copies are needed afterwards.
+RUN python -c "import lexiscope; lexiscope.load_vectors('google-news-200k')" \
+    && python -c "import lexiscope; lexiscope.encode(lexiscope.load_sample('sam'), 'english')" \
+    && rm -rf .cache/huggingface "$LEXISCOPE_DATA_DIR/results"
 
 # For a public server with 2 GB of memory. docs/hosting.md explains each.
 ENV LEXISCOPE_EXPIRY_DAYS=30 \
     LEXISCOPE_QUOTA_MB=2000 \
     LEXISCOPE_MAX_UPLOAD_MB=25 \
     LEXISCOPE_MAX_UNPACKED_MB=100 \
+    LEXISCOPE_MAX_DOWNLOAD_MB=150 \
+    LEXISCOPE_RESULTS_MB=2000 \
     LEXISCOPE_MAX_VECTORS_MB=100 \
     LEXISCOPE_MAX_WORK_MB=800
 
@@ -34,6 +39,9 @@ ENV STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     PORT=8501
 EXPOSE 8501
 
+# Streamlit moves its health check under the base path, if there is one.
 HEALTHCHECK --interval=30s --timeout=10s --start-period=30s \
-    CMD python -c "import urllib.request as web; web.urlopen('http://127.0.0.1:$PORT/_stcore/health')"
+    CMD python -c "import os, urllib.request as web; \
+base = os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/'); \
+web.urlopen('http://127.0.0.1:$PORT/' + (base + '/_stcore/health').lstrip('/'))"
 CMD ["sh", "-c", "exec lexiscope --server.port $PORT"]

@@ -4,18 +4,18 @@ import glob
 import os
 import re
 import shutil
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..runtime.errors import InputError
+from ..runtime.results import recall
 from ..runtime.settings import settings, variable
 from . import hub, minilm
 from .downloads import build_once, check_download_size, forget_failures, may_download
-from .transfers import Body
+from .transfers import Body, DownloadError
 from .vector_cache import open_folder, write_folder
 from .vector_files import VectorFile, read_vectors
 
@@ -109,7 +109,6 @@ def edition(path: Path) -> str:
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-@lru_cache(maxsize=256)
 def describe_file(path: Path, _edition: str) -> VectorSet:
     try:
         with path.open("rb") as file:
@@ -128,7 +127,7 @@ def operator_files() -> dict[str, VectorSet]:
         if VECTOR_SUFFIX.search(path.name) and path.is_file():
             name = f"local-{VECTOR_SUFFIX.sub('', path.name)}"
             unique_name = f"local-{path.name}" if name in found else name
-            found[unique_name] = describe_file(path, edition(path))
+            found[unique_name] = recall(describe_file, path, edition(path))
     return found
 
 
@@ -190,9 +189,7 @@ def open_file(path: Path) -> AbstractContextManager[Any]:
         ) from None
 
 
-def open_source(entry: VectorSet) -> AbstractContextManager[Any]:
-    if path := file_on_disk(entry):
-        return open_file(path)
+def open_published(entry: VectorSet) -> Body:
     if not (base := settings().vectors_mirror):
         from gensim.downloader import DOWNLOAD_BASE_URL
 
@@ -200,7 +197,30 @@ def open_source(entry: VectorSet) -> AbstractContextManager[Any]:
     return Body(f"{base.rstrip('/')}/{published_file(entry)}")
 
 
-def open_vectors(name: str, _progress: object = None) -> "KeyedVectors":
+def convert(entry: VectorSet, folder: Path, what: str) -> None:
+    def copy(source: AbstractContextManager[Any]) -> None:
+        with source as stream:
+            file = VectorFile(stream, entry.label)
+            write_folder(folder, partial(file.copy_to, first=entry.first))
+
+    if path := file_on_disk(entry):
+        try:
+            copy(open_file(path))
+        except InputError:
+            if not entry.gensim_name:
+                raise
+            # gensim's copy is damaged, and not ours to remove.
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            return
+    check_download_size(entry.download_mb, what)
+    try:
+        copy(open_published(entry))
+    except InputError as error:
+        raise DownloadError("the host sent a damaged file") from error
+
+
+def open_vectors(name: str) -> "KeyedVectors":
     """Memory-mapped, read-only vectors. Takes catalogue names only, so a visitor may choose."""
     entry = named(name)
     folder = kept_folder(name, entry)
@@ -211,14 +231,10 @@ def open_vectors(name: str, _progress: object = None) -> "KeyedVectors":
         check_download_size(entry.download_mb, what)
 
     def make(draft: Path) -> None:
-        def copy(write: Callable[[bytes], object]) -> list[str]:
-            if name == FALLBACK_VECTORS:
-                return minilm.copy_minilm(write)
-            with open_source(entry) as stream:
-                file = VectorFile(stream, entry.label)
-                return file.copy_to(write, first=entry.first)
-
-        write_folder(draft, copy)
+        if name == FALLBACK_VECTORS:
+            write_folder(draft, minilm.copy_minilm)
+        else:
+            convert(entry, draft, what)
         for outdated in folder.parent.glob(f"{glob.escape(name)}@*"):
             if outdated != folder:
                 shutil.rmtree(outdated, ignore_errors=True)

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager, suppress
@@ -38,6 +39,20 @@ def check_download_size(megabytes: float, what: str) -> None:
             f"{settings().max_download_mb:,g} MB: choose something smaller, or raise "
             f"{variable('max_download_mb')}."
         )
+
+
+def blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while block := file.read(1 << 22):
+            progress.report()
+            yield block
+
+
+def checksum(path: Path) -> int:
+    total = 0
+    for block in blocks(path):
+        total = zlib.crc32(block, total)
+    return total
 
 
 @contextmanager

@@ -5,8 +5,7 @@ import hashlib
 import io
 import json
 import shutil
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from typing import Any
 from ..runtime import progress
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE, settings, variable
-from .downloads import build_once, check_download_size, may_download, together
+from .downloads import blocks, build_once, check_download_size, checksum, may_download, together
 from .transfers import DownloadError
 
 Files = dict[str, Path]
@@ -55,13 +54,6 @@ def unreadable(model: Model) -> str:
         f"The files of {model.what} can't be read: replace them in {variable('models_dir')}, "
         "or delete them there."
     )
-
-
-def blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while block := file.read(1 << 22):
-            progress.report()
-            yield block
 
 
 def operator_files(model: Model) -> Files | None:
@@ -174,14 +166,8 @@ def converted_folder(model: Model, form: str) -> Path:
 
 
 def checksums(folder: Path) -> dict[str, int]:
-    sums = {}
-    for path in folder.rglob("*"):
-        if path.is_file() and path.name != CHECKSUMS:
-            total = 0
-            for block in blocks(path):
-                total = zlib.crc32(block, total)
-            sums[path.relative_to(folder).as_posix()] = total
-    return sums
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != CHECKSUMS)
+    return {path.relative_to(folder).as_posix(): checksum(path) for path in files}
 
 
 def converted(model: Model, form: str, convert: Callable[[Files, Path], None]) -> Path:

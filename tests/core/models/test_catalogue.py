@@ -49,6 +49,7 @@ def test_google_news_is_streamed_once_then_memory_mapped(host, google_sample):
     assert (word, round(cosine, 4), len(vectors)) == ("queen", 0.7118, 43_981)
     assert isinstance(vectors.vectors, np.memmap)
     assert host.requests == [GOOGLE]
+    shares = [share for share in shares if share is not None]
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
@@ -131,10 +132,21 @@ def test_a_large_download_is_refused_beforehand_unless_gensim_has_it(host, tmp_p
     assert host.requests == []
 
 
-def test_a_damaged_copy_is_replaced(host, tmp_path):
+@pytest.mark.parametrize(
+    ("file", "damage"), [("vectors.f32", b"1234"), ("vectors.f32", bytes(16)), ("words.json", b"[")]
+)
+def test_a_damaged_copy_is_replaced(host, tmp_path, file, damage):
     open_vectors(DEFAULT_VECTORS)
-    next(tmp_path.rglob("vectors.f32")).write_bytes(b"1234")
+    next(tmp_path.rglob(file)).write_bytes(damage)
     assert open_vectors(DEFAULT_VECTORS)["cat"].tolist() == [1, 2]
+
+
+def test_a_damaged_copy_of_gensims_is_passed_over(host, tmp_path):
+    path = tmp_path / f"gensim{GOOGLE}"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(TINY[:-9])
+    assert open_vectors(DEFAULT_VECTORS)["cat"].tolist() == [1, 2]
+    assert path.read_bytes() == TINY[:-9]
 
 
 def test_the_operators_folder(tmp_path, monkeypatch):
