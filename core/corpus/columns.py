@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -68,6 +69,10 @@ def _proposed_type(name: str, values: pl.Series) -> str:
     distinct = filled.n_unique()
     few = distinct <= min(MOST_CATEGORIES, max(60, len(filled) / 2))
     return "category" if few and (filled.str.len_chars() <= 200).all() else "text"
+
+
+def _is_id(name: str, written: pl.Series) -> bool:
+    return bool(_NAMES_A_CODE.search(name)) and written.n_unique() == len(written)
 
 
 def _dates(values: pl.Series, day_first: bool) -> pl.Series:
@@ -158,6 +163,19 @@ class Column:
         """Whether its values are few enough to list."""
         most = {"category": MOST_CATEGORIES, "number": FEW_VALUES}.get(self.kind, 0)
         return most > 0 and 0 < self.distinct <= most
+
+    @cached_property
+    def tells_apart(self) -> bool:
+        """Whether it is worth filtering or colouring by: no constant, id or free text."""
+        if self.has_levels and self.kind == "category":
+            return self.written.n_unique() > 1 and not _is_id(self.name, self.written)
+        return self.is_ordered and self.distinct > 1
+
+    @cached_property
+    def extent(self) -> tuple[Any, Any]:
+        """Its lowest and highest number or day."""
+        values = self.values.dt.date() if self.kind == "date" else self.values
+        return values.min(), values.max()
 
     @cached_property
     def levels(self) -> pl.Series:

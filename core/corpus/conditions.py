@@ -1,9 +1,10 @@
 """Which values of a column pass a filter."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from operator import ge, le
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,8 @@ from .dates import read_dates
 from .values import read_numbers
 
 # Some values, or a range of numbers or days: {"from": 1, "to": 3}, with either end left open.
-Condition = Sequence[object] | Mapping[str, object]
+# A range's "in" lists values as well.
+Condition = Sequence[object] | Mapping[str, Any]
 
 
 def bound(column: Column, written: object) -> float | date:
@@ -37,11 +39,18 @@ def bound(column: Column, written: object) -> float | date:
 def passing(column: Column, condition: Condition) -> np.ndarray:
     """Values are matched as written, and "" stands for a blank. A range holds both its ends."""
     if not isinstance(condition, Mapping):
-        listed = [condition] if isinstance(condition, str | int | float) else condition
+        listed = (
+            condition
+            if isinstance(condition, Iterable) and not isinstance(condition, str)
+            else [condition]
+        )
         return column.written.fill_null("").is_in(list(map(str, listed))).to_numpy()
     values = column.values.dt.date() if column.kind == "date" else column.values
-    kept = values.is_not_null()
+    kept = values.is_not_null().to_numpy()
     for end, written in condition.items():
-        if written is not None:
-            kept &= choose({"from": ge, "to": le}, end, "end")(values, bound(column, written))
-    return kept.fill_null(False).to_numpy()
+        if end == "in":
+            kept = kept & passing(column, written)
+        elif written is not None:
+            test = choose({"from": ge, "to": le}, end, "end of a range")
+            kept = kept & test(values, bound(column, written)).fill_null(False).to_numpy()
+    return kept

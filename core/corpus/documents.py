@@ -1,7 +1,7 @@
 """A collection of documents, with their titles and metadata."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +12,12 @@ import polars as pl
 
 from ..runtime.errors import InputError, choose
 from ..runtime.settings import settings, variable
-from .columns import TYPES, Column, free_name, natural_order
+from .columns import MOST_CATEGORIES, TYPES, Column, free_name
 from .conditions import Condition, passing
 from .kinship import linked, same_texts
 from .sheets import Sheet
+
+_MOST_TIMES = 60
 
 
 class LeftOut(NamedTuple):
@@ -283,11 +285,13 @@ class Corpus:
     def where(self, only: Mapping[str, Condition]) -> "Corpus":
         return self.take(self.rows_where(only))
 
-    def groupings(self, most: int = 1000) -> dict[str, list[str]]:
-        """The columns with few enough values to filter or colour by, and those values."""
-        distinct = {n: c.drop_nulls().unique(maintain_order=True) for n, c in self.fields.items()}
-        return {
-            name: natural_order(values).to_list()
-            for name, values in distinct.items()
-            if 0 < len(values) <= most and (values.str.len_chars() <= 200).all()
-        }
+    def groupings(self, also: Collection[str] = ()) -> dict[str, list[str]]:
+        """The columns whose values make sense as groups, and those values in order."""
+
+        def serves(column: Column) -> bool:
+            if column.name in also:
+                return 0 < column.distinct <= MOST_CATEGORIES
+            few_times = column.is_time and column.distinct <= _MOST_TIMES
+            return column.tells_apart and (column.has_levels or few_times)
+
+        return {name: c.levels.to_list() for name, c in self.columns.items() if serves(c)}

@@ -28,7 +28,7 @@ def _headings(sheet: Sheet) -> dict[str, str]:
     return {n: h if h and spelled.count(h) == 1 else n for n, h in sheet.headings.items()}
 
 
-def _own_columns(corpus: Corpus) -> dict[str, pl.Series]:
+def _own_columns(corpus: Corpus, with_text: bool = True) -> dict[str, pl.Series]:
     """Texts and titles go back under the headings of the file that each came from."""
     own: dict[str, pl.Series] = {}
     blank, loose = corpus.text.clear(len(corpus)), np.ones(len(corpus), dtype=bool)
@@ -42,7 +42,7 @@ def _own_columns(corpus: Corpus) -> dict[str, pl.Series]:
         if sheet.title:
             own[sheet.title] = corpus.title.zip_with(~made_up & pl.Series(inside), own[sheet.title])
     if loose.any():
-        for name, values in (("title", corpus.title), ("text", corpus.text)):
+        for name, values in (("title", corpus.title), ("text", corpus.text))[: 1 + with_text]:
             # Pasted texts that were added to a table join its column of that name.
             is_shared = any(name == getattr(sheet, name) for sheet in corpus.sheets)
             key = name if is_shared else free_name(name, {*own, *corpus.fields})
@@ -58,19 +58,26 @@ def _finished(
     for name, values in own.items():
         heading = headings.get(name, name)
         columns[free_name(name if heading in columns else heading, columns)] = _as_written(values)
+    columns = {free_name("row", columns): row, **columns}
     for name, values in more.items():
         columns[free_name(name, columns)] = values
-    return pl.DataFrame({free_name("row", columns): row, **columns})
+    return pl.DataFrame(columns)
 
 
 def document_rows(
-    corpus: Corpus, positions: Sequence[int] | np.ndarray, results: Mapping[str, Any]
+    corpus: Corpus,
+    positions: Sequence[int] | np.ndarray,
+    results: Mapping[str, Any],
+    with_text: bool = False,
 ) -> pl.DataFrame:
-    """The documents at these positions, in that order, with a value of each result for each."""
+    """The documents at these positions, in that order, with a value of each result for each.
+
+    A text that was no cell of a table may be a whole book, so it comes only if asked for.
+    """
     if not len(positions):
-        return document_rows(corpus, [0], dict.fromkeys(results, None)).clear()
+        return document_rows(corpus, [0], dict.fromkeys(results, [None]), with_text).clear()
     chosen = corpus.take(positions)
-    return _finished(chosen, chosen.row, _own_columns(chosen), results)
+    return _finished(chosen, chosen.row, _own_columns(chosen, with_text), results)
 
 
 def export_table(corpus: Corpus) -> pl.DataFrame:

@@ -1,3 +1,6 @@
 """How groups of documents differ, and what changes over time."""
 
-__all__: list[str] = []
+from .comparison import compare
+from .matching import containing
+
+__all__ = ["compare", "containing"]

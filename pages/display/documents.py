@@ -2,7 +2,7 @@
 
 from ..frame import url
 from ..frame.texts import Texts
-from .colours import group_colour
+from .colours import document_colour
 from .markup import Html, chip, joined, link, shortened, tag
 
 
@@ -14,7 +14,7 @@ def document_link(texts: Texts, row: int, position: int | None = None, most: int
         title=whole[:200] * (len(whole) > most),
     )
     if texts.colour and (value := texts.corpus.fields[texts.colour][int(row)]):
-        return joined([title, " ", chip(shortened(value, 40), colour=group_colour(texts, value))])
+        return joined([title, " ", chip(shortened(value, 40), colour=document_colour(texts, row))])
     return title
 
 

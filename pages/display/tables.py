@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import copy_context
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +12,18 @@ import polars as pl
 import streamlit as st
 
 from lexiscope import InputError
+from lexiscope.core.corpus.rows import document_rows
 from lexiscope.core.storage import exports
 
 from ..frame.texts import Texts
+from ..frame.visit import loaded_texts
 from . import markup
 from .documents import document_link, document_opening
 from .markup import tag
 
 Row = dict[str, Any]
+_POSITION = "Number"
+_PARQUET = "application/vnd.apache.parquet"
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -30,14 +36,32 @@ def rounded(value: float) -> str:
     )
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else ""
-    if isinstance(value, int):
-        return f"{value:,}"
-    if isinstance(value, float):
-        return rounded(value)
-    return "" if value is None else markup.shortened(str(value), 240)
+def _number_format(numbers: pl.Series) -> Callable[[float], str]:
+    """One for the whole column, so that its digits line up."""
+    sizes = np.abs(numbers.drop_nulls().to_numpy())
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    form, least = ",.4f", 0.00005
+    if len(sizes) and np.median(sizes) < 0.0001:
+        form, least = ".2e", 0
+    elif len(sizes) and sizes.max() >= 100 and sizes.min() >= 1:
+        form = ",.1f" if sizes.min() >= 100 else ",.2f"
+
+    def spelled(value: float) -> str:
+        if not math.isfinite(value):
+            return "" if math.isnan(value) else "∞" if value > 0 else "−∞"
+        return "≈ 0" if 0 < abs(value) < least else format(value, form)
+
+    return spelled
+
+
+def _cell_format(column: pl.Series) -> Callable[[Any], str]:
+    if column.dtype == pl.Boolean:
+        return lambda value: "yes" if value else ""
+    if column.dtype.is_integer():
+        return "{:,}".format
+    if column.dtype.is_float():
+        return _number_format(column)
+    return lambda value: markup.shortened(str(value), 240)
 
 
 def term(column: str) -> dict[str, Callable[[Row], object]]:
@@ -76,8 +100,13 @@ def show(
         align or {}
     )
 
+    formats = {column: _cell_format(frame[column]) for column in columns}
+
     def cell(row: Row, column: str) -> markup.Html:
-        content = draw[column](row) if column in draw else _cell(row[column])
+        if column in draw:
+            content = draw[column](row)
+        else:
+            content = "" if row[column] is None else formats[column](row[column])
         return tag("td", content, kind=kinds[column], dir="" if kinds[column] else "auto")
 
     head = tag("tr", *(tag("th", column, kind=kinds[column], scope="col") for column in columns))
@@ -90,7 +119,21 @@ def show(
         tabindex="0",
     )
     if exported:
-        downloads(name, whole or (lambda: frame), (whole_height or frame.height, frame.width), note)
+        table, width = whole or (lambda: frame), frame.width
+        if _POSITION in frame.columns:
+            width += len(loaded_texts().corpus.fields)
+        downloads(
+            name, lambda: with_own_columns(table()), (whole_height or frame.height, width), note
+        )
+
+
+def with_own_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """A table of documents to download: `row` and the user's columns stand for their numbers."""
+    if _POSITION not in frame.columns:
+        return frame
+    results = {c.name: c for c in frame if c.name not in (_POSITION, "Document", "Text")}
+    positions = frame[_POSITION].to_numpy() - 1
+    return document_rows(loaded_texts().corpus, positions, results, "Text" in frame)
 
 
 def ranked(
@@ -110,6 +153,7 @@ def ranked(
         name,
         draw,
         whole=lambda: frame,
+        whole_height=len(frame),
         hide=("Number",),
         exported=exported,
     )
@@ -121,6 +165,7 @@ def downloads(
     shape: tuple[int, ...],
     note: str = "",
     zips: Mapping[str, Callable[[], bytes]] | None = None,
+    parquet: bool = False,
 ) -> None:
     """CSV and Excel, and a zip file for each of `zips`. One that would fail is refused now."""
     too_large = None
@@ -128,6 +173,7 @@ def downloads(
         exports.require_room(shape[0] * shape[1])
     except InputError as error:
         too_large = str(error)
+    parquets = [("Parquet", "parquet", _PARQUET, lambda: exports.to_parquet(table()), None)]
     files = [
         ("CSV", "csv", "text/csv", lambda: exports.to_csv(table()), too_large),
         (
@@ -137,15 +183,18 @@ def downloads(
             lambda: exports.to_excel(table()),
             too_large or exports.excel_problem(*shape),
         ),
+        *(parquets if parquet else []),
         *((label, "zip", "application/zip", make, None) for label, make in (zips or {}).items()),
     ]
+    # A file is made on click, in another thread, and may ask for this run's texts.
+    context = copy_context()
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if note:
             st.caption(note, width="stretch", text_alignment="right")
         for label, ending, mime, make, refusal in files:
             st.download_button(
                 label,
-                make,
+                partial(lambda work: context.copy().run(work), make),
                 f"{name}.{ending}",
                 mime,
                 key=f"download_{name}_{label}",
@@ -155,6 +204,16 @@ def downloads(
                 type="tertiary",
                 icon=":material/download:",
             )
+
+
+def matrix(
+    positions: Sequence[int] | np.ndarray,
+    values: np.ndarray,
+    names: Sequence[str],
+) -> pl.DataFrame:
+    """Documents' rows of numbers, to download after their own columns."""
+    results = dict(zip(names, values.T, strict=True))
+    return document_rows(loaded_texts().corpus, positions, results)
 
 
 def labelled(values: np.ndarray, titles: pl.Series, columns: Sequence[str]) -> pl.DataFrame:

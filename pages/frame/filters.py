@@ -1,34 +1,144 @@
-"""The sidebar's filters, and its choice of a column to colour by."""
+"""The filters in a link: reading them, showing them as chips, and applying them."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 import streamlit as st
 
+import lexiscope
+from lexiscope import Corpus
+from lexiscope.core.corpus.columns import MOST_CATEGORIES, Column
+from lexiscope.core.corpus.conditions import bound
+from lexiscope.core.corpus.selections import spell_selection
+
 from ..display import markup
-from ..display.controls import Choice, Several
+from ..display.controls import Choice, Several, Text
+from ..display.widgets import Pointer
 from . import url
-from .parameters import Stage
+from .parameters import ELSEWHERE, Change, Stage
 from .shared import declare
+from .steps import step
 
-_FILTERED_COLUMNS = 12
+if TYPE_CHECKING:
+    from .texts import Texts
 
-ONLY = declare(
-    Several("only.", "Keep documents", holds="a value of the column", decides=Stage.DOCUMENTS)
-)
+_FILTER: dict[str, Any] = {"decides": Stage.DOCUMENTS}
+_BOUND = "a number, or a day as `2024-03-31`"
+_SPLITTING = ("corpus", "split", "run", "heading")
+
+ONLY = declare(Several("only.", "Keep documents", holds="a value of the column", **_FILTER))
+FROM = declare(Pointer("from.", "A column's lowest value to keep", _BOUND, **_FILTER))
+TO = declare(Pointer("to.", "A column's highest value to keep", _BOUND, **_FILTER))
+HAS = declare(Text("has", "Containing", **_FILTER))
+SELECTION = declare(Text("selection", "Selected documents", depends_on=_SPLITTING, **_FILTER))
 COLOUR = declare(Choice[str | None]("colour", "Colour by", {None: "Nothing"}, holds="a column"))
+ENDS = {"from": FROM, "to": TO}
 
 
-def controls(groupings: dict[str, list[str]]) -> tuple[dict[str, list[str]], str | None]:
-    named = [key.removeprefix(ONLY.name) for key in url.params() if ONLY.owns(key)]
-    for column in set(named) - set(groupings):
-        url.report_invalid(ONLY.name + column)
-    if not groupings:
-        return {}, COLOUR.read()
-    with st.expander("Filter and colour", expanded=bool(named)):
-        colour = COLOUR.using(options={None: "Nothing"} | {c: c for c in groupings}).control()
-        offered = [c for at, c in enumerate(groupings) if at < _FILTERED_COLUMNS or c in named]
-        chosen = {
-            column: ONLY.using(
-                name=ONLY.name + column, label=markup.literal(column), options=groupings[column]
-            ).control(placeholder="All")
-            for column in offered
+class Filter(NamedTuple):
+    query: str
+    selection: str
+    values: dict[str, list[str]]
+    ranges: dict[str, dict[str, str]]
+
+    @property
+    def only(self) -> dict[str, Any]:
+        """For `Corpus.where`. A column's values and its range can both hold."""
+        both = {
+            n: {**ends, "in": self.values[n]} for n, ends in self.ranges.items() if n in self.values
         }
-    return {column: values for column, values in chosen.items() if values}, colour
+        return {**self.values, **self.ranges, **both}
+
+    def plain(self) -> dict[str, Any]:
+        parts = {"query": self.query, "selection": self.selection, "only": self.only}
+        return {name: part for name, part in parts.items() if part}
+
+
+def values_of(column: Column) -> Several:
+    name = ONLY.name + column.name
+    if column.distinct <= MOST_CATEGORIES:
+        options = column.levels.to_list()
+    else:
+        options = [value for value in url.given(name) if value in column.written]
+    return ONLY.using(name=name, label=markup.literal(column.name), options=options)
+
+
+def _range(column: Column) -> dict[str, str]:
+    def checked(written: str) -> str:
+        bound(column, written)
+        return written
+
+    ends = {end: p.using(name=p.name + column.name, reader=checked) for end, p in ENDS.items()}
+    return {end: written for end, parameter in ends.items() if (written := parameter.read())}
+
+
+def read(corpus: Corpus) -> Filter:
+    named = []
+    for key in url.params():
+        if any(family.owns(key) for family in (ONLY, FROM, TO)):
+            if (name := key.partition(".")[2]) in corpus.fields:
+                named.append(corpus.columns[name])
+            else:
+                url.report_invalid(key)
+    values = {c.name: chosen for c in named if (chosen := values_of(c).read())}
+    ranges = {c.name: ends for c in named if (ends := _range(c))}
+    return Filter(HAS.read().strip(), SELECTION.read(), values, ranges)
+
+
+def cleared(column: str, ranges_only: bool = False) -> dict[str, Change]:
+    families = (FROM, TO) if ranges_only else (FROM, TO, ONLY)
+    return dict.fromkeys(family.name + column for family in families)
+
+
+def _span(ends: dict[str, str]) -> str:
+    if len(ends) == 2:
+        return " to ".join(dict.fromkeys(ends.values()))
+    return f"from {ends['from']}" if "from" in ends else f"up to {ends['to']}"
+
+
+def chips(chosen: Filter) -> None:
+    """Drawn before the filters are applied, so that one that leaves nothing can be removed."""
+    shown: list[tuple[str, Sequence[str]]] = []
+    if chosen.query:
+        shown.append((f"Containing {chosen.query}", [HAS.name, HAS.name + ELSEWHERE]))
+    if chosen.selection:
+        shown.append(("Selected documents", [SELECTION.name, SELECTION.name + ELSEWHERE]))
+    shown += [(f"{n}: {', '.join(v)}", [ONLY.name + n]) for n, v in chosen.values.items()]
+    shown += [(f"{n}: {_span(e)}", list(cleared(n, True))) for n, e in chosen.ranges.items()]
+    if not shown:
+        return
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", key="filters"):
+        for label, keys in shown:
+            st.button(
+                markup.literal(markup.shortened(label, 60)),
+                f"chip-{keys[0]}",
+                on_click=url.update,
+                args=(dict.fromkeys(keys),),
+                icon=":material/close:",
+                icon_position="right",
+            )
+        if len(shown) > 1:
+            every = dict.fromkeys(key for _, keys in shown for key in keys)
+            st.button("Clear all", on_click=url.update, args=(every,), type="tertiary")
+
+
+def applied(corpus: Corpus, chosen: Filter, settings: dict[str, Any]) -> Corpus:
+    if chosen.query:
+        tokens = step("tokens", lexiscope.tokenize, corpus, **settings, doing="Reading the words")
+        corpus = step("corpus", lexiscope.containing, tokens, chosen.query, doing="Filtering")
+    if chosen.selection:
+        corpus = step("corpus", lexiscope.selected, corpus, chosen.selection)
+    return step("corpus", corpus.where, chosen.only) if chosen.only else corpus
+
+
+def keep_button(texts: "Texts", positions: Sequence[int] | np.ndarray, key: str = "") -> None:
+    """Turns a selection, from any chart or list, into a filter for every page."""
+    if 0 < len(positions) < len(texts.corpus):
+        st.button(
+            "Keep only " + ("this one" if len(positions) == 1 else f"these {len(positions):,}"),
+            f"keep-{key}",
+            "Every page then shows only these documents, until you remove the filter.",
+            lambda: SELECTION.set(spell_selection(texts.corpus, positions)),
+            icon=":material/filter_alt:",
+        )

@@ -1,6 +1,7 @@
 """From the loaded texts to the tokens that every page works on, by the sidebar's settings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from lexiscope import Corpus
 from lexiscope.core.storage.references import Origin
 from lexiscope.core.text.tokens import Tokens
 
-from . import filters, splitting, token_settings
+from . import columns, filters, filters_controls, splitting, token_settings, url
 from .steps import cached, step
 
 
@@ -18,8 +19,9 @@ class Texts:
     reference: str
     origin: Origin
     loaded: Corpus
-    pieces: Corpus  # after splitting
-    only: dict[str, list[str]]
+    pieces: Corpus  # after splitting, and with the link's columns
+    filter: filters.Filter
+    settings: dict[str, Any]  # for `lexiscope.tokenize`
     tokens: Tokens  # of the pieces that pass the filter
     groupings: dict[str, list[str]]
     colour: str | None
@@ -30,8 +32,9 @@ class Texts:
 
 
 def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
-    """All the controls are drawn before any work that could be refused."""
+    """Each control is drawn before the work that it could make fail."""
     split_box, filter_box, settings_box = (st.sidebar.container() for _ in range(3))
+    above_page = st.container(gap="xsmall")
     with split_box:
         how = splitting.controls()
     with settings_box:
@@ -39,9 +42,17 @@ def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
     pieces = loaded
     if how["by"] != "files":
         pieces = step("corpus", lexiscope.split, loaded, **how, doing="Splitting the texts")
-    groupings = cached(Corpus.groupings, pieces)
+    with above_page:
+        pieces = columns.applied(pieces)
+        # A link may group by a column that would not be offered.
+        named = [v for values in url.params().values() for v in values if v in pieces.fields]
+        groupings = cached(
+            Corpus.groupings, pieces, sorted(set(named)), doing="Reading the columns"
+        )
+        columns.ask_about_dates(pieces)
+        filters.chips(chosen := filters.read(pieces))
     with filter_box:
-        only, colour = filters.controls(groupings)
-    corpus = step("corpus", pieces.where, only) if only else pieces
+        colour = filters_controls.controls(pieces, chosen)
+    corpus = filters.applied(pieces, chosen, settings)
     tokens = step("tokens", lexiscope.tokenize, corpus, **settings, doing="Reading the words")
-    return Texts(reference, origin, loaded, pieces, only, tokens, groupings, colour)
+    return Texts(reference, origin, loaded, pieces, chosen, settings, tokens, groupings, colour)

@@ -1,0 +1,122 @@
+"""Results as columns. Each is made again from a short recipe, which is what a link holds."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable, Mapping
+from types import UnionType
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+
+import numpy as np
+import polars as pl
+
+from ..corpus.conditions import Condition
+from ..corpus.documents import Corpus, strings
+from ..corpus.selections import selected
+from ..groups.matching import containing
+from ..runtime.errors import InputError, choose
+from ..runtime.results import recall
+from ..text.tokens import tokenize
+from .columns_kinds import KINDS
+
+
+class Recipe(NamedTuple):
+    """The arguments of `add_column`."""
+
+    name: str
+    kind: str
+    options: dict[str, Any]
+    tokens: dict[str, Any]
+    among: dict[str, Any]
+
+    def spelled(self) -> str:
+        parts = list(self)
+        while not parts[-1]:
+            parts.pop()
+        return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def read(cls, spelled: str) -> "Recipe":
+        """Raises ValueError for what is no recipe."""
+        try:
+            match json.loads(spelled):
+                case [str(name), str(kind), *rest] if name and kind in KINDS:
+                    if len(rest) <= 3 and _fits(rest, list[dict[str, Any]]):
+                        return cls(name, kind, *[*rest, {}, {}, {}][:3])
+        except RecursionError:
+            pass
+        raise ValueError(spelled)
+
+    def uses(self, column: str) -> bool:
+        only = self.among.get("only")
+        return self.options.get("label") == column or (isinstance(only, dict) and column in only)
+
+
+def _fits(value: Any, hint: Any) -> bool:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is UnionType:
+        return any(_fits(value, part) for part in parts)
+    if origin in (dict, Mapping):
+        return isinstance(value, dict) and all(_fits(item, parts[1]) for item in value.values())
+    if origin:
+        return isinstance(value, list | tuple) and all(_fits(item, parts[0]) for item in value)
+    return hint is Any or isinstance(value, int | float if hint is float else hint)
+
+
+def _checked(work: Callable[..., Any], given: Mapping[str, Any], skipped: int) -> Mapping[str, Any]:
+    """A link can hold anything, so its options are held to the function's signature."""
+    taken = dict(list(inspect.signature(work).parameters.items())[skipped:])
+    hints = get_type_hints(work)
+    for name, value in given.items():
+        choose(taken, name, "option")
+        if not _fits(value, hints[name]):
+            raise InputError(f"The option “{name}” can't be {value!r}: give it another value.")
+    for name, parameter in taken.items():
+        if parameter.default is parameter.empty and name not in given:
+            raise InputError(f"This column needs the option “{name}”: give it.")
+    return given
+
+
+def _filtered(
+    corpus: Corpus,
+    settings: Mapping[str, Any],
+    query: str = "",
+    selection: str = "",
+    only: Mapping[str, Condition] | None = None,
+) -> Corpus:
+    if query:
+        corpus = recall(containing, recall(tokenize, corpus, **settings), query)
+    if selection:
+        corpus = recall(selected, corpus, selection)
+    return recall(corpus.where, only) if only else corpus
+
+
+def _spread(values: Iterable[object], part: Corpus, corpus: Corpus) -> pl.Series:
+    """A value for each document of `corpus`: blank for those that are not in `part`."""
+    own = strings(values)
+    place = np.full(len(corpus.whole), len(own))
+    place[part.rows_in_whole] = np.arange(len(own))
+    return own.extend_constant(None, 1).gather(place[corpus.rows_in_whole])
+
+
+def add_column(
+    corpus: Corpus,
+    name: str,
+    kind: str,
+    options: Mapping[str, Any] | None = None,
+    tokens: Mapping[str, Any] | None = None,
+    among: Mapping[str, Any] | None = None,
+) -> Corpus:
+    """The corpus with a result, one of KINDS, as a column.
+
+    `tokens` holds the options of `tokenize`. `among` may hold a `query`, a `selection` and `only`
+    (as for `Corpus.where`): the result is then found among those documents, and blank for others.
+    """
+    chosen = choose(KINDS, kind, "kind of column")
+    if name in corpus.fields:
+        raise InputError(f"There is already a column “{name}”: give the new one another name.")
+    settings = _checked(tokenize, tokens or {}, 1)
+    part = _filtered(corpus, settings, **_checked(_filtered, among or {}, 2))
+    values = chosen.work(
+        recall(tokenize, part, **settings), **_checked(chosen.work, options or {}, 1)
+    )
+    return corpus.with_column(name, _spread(values, part, corpus), chosen.type)

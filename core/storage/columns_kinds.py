@@ -1,0 +1,31 @@
+"""The results that can become columns. A kind's name and options are in links, so they stay."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..groups.matching import word_counts
+from ..text.tokens import Tokens
+
+
+class Kind(NamedTuple):
+    # From tokens and options to a value for each document.
+    work: Callable[..., Any]
+    type: str = "number"
+    # Whether a document's value is its own, whichever others there are.
+    stands_alone: bool = False
+
+
+def _length(tokens: Tokens) -> np.ndarray:
+    return tokens.unfiltered.lengths
+
+
+def _count(tokens: Tokens, words: list[str]) -> np.ndarray:
+    return word_counts(tokens, words)
+
+
+KINDS = {
+    "length": Kind(_length, stands_alone=True),
+    "count": Kind(_count, stands_alone=True),
+}

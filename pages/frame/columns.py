@@ -1,0 +1,143 @@
+"""The columns that a link adds to the texts, and the types that it gives them."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+import lexiscope
+from lexiscope import Corpus, InputError
+from lexiscope.core.corpus.columns import TYPES, Column
+from lexiscope.core.storage.columns import KINDS, Recipe
+
+from ..display import markup
+from ..display.controls import Choice, Text
+from . import filters, url
+from .parameters import ELSEWHERE, Change
+from .shared import declare
+from .steps import step
+from .visit import loaded_texts
+
+TYPE = declare(Choice("type.", "A column's type", TYPES))
+ADDED = declare(Text("column.", "A result as a column: its recipe, numbered from 1"))
+# Parameters of any page whose value is a column's name.
+_NAMING = ("colour", "by", "over", "of", "sort", "label")
+_MOST_QUESTIONS = 3
+
+
+def _recipes() -> dict[int, Recipe]:
+    """By their numbers in the link, since each may build on those before it."""
+    found = {}
+    for key in filter(ADDED.owns, url.params()):
+        name = key.removesuffix(ELSEWHERE)
+        try:
+            found[int(name.removeprefix(ADDED.name))] = Recipe.read(ADDED.using(name=name).read())
+        except ValueError:
+            url.report_invalid(key)
+    st.session_state["recipes"] = dict(sorted(found.items()))
+    return known()
+
+
+def _typed(corpus: Corpus, names: Collection[str]) -> Corpus:
+    asked = (name for name in names if url.given(TYPE.name + name))
+    types = {n: t for n in asked if (t := TYPE.using(name=TYPE.name + n, default=None).read())}
+    return step("corpus", corpus.with_types, types) if types else corpus
+
+
+def applied(corpus: Corpus) -> Corpus:
+    """With the link's types and columns. A column that can't be made says so, and is skipped."""
+    corpus = _typed(corpus, corpus.fields)
+    for number, (name, kind, options, tokens, among) in _recipes().items():
+        given = {"options": options or None, "tokens": tokens or None, "among": among or None}
+        try:
+            doing = "Making a column"
+            corpus = step("corpus", lexiscope.add_column, corpus, name, kind, **given, doing=doing)
+            corpus = _typed(corpus, [name])
+        except InputError as error:
+            markup.problem(f"The column “{name}” can't be made. {error}")
+            st.button("Remove this column", f"broken-{number}", on_click=remove, args=(name,))
+    for key in filter(TYPE.owns, url.params()):
+        if key.removeprefix(TYPE.name) not in corpus.fields:
+            url.report_invalid(key)
+    return corpus
+
+
+def set_type(name: str, chosen: str) -> None:
+    """A range means nothing in another type, so it goes."""
+    url.update({TYPE.name + name: chosen, **filters.cleared(name, ranges_only=True)})
+
+
+def _ask(column: Column) -> None:
+    readings = {t: Column(column.name, column.written[:200], t) for t in ("date-dmy", "date-mdy")}
+    first, second = (reading.values for reading in readings.values())
+    place = first.ne_missing(second).arg_max() or 0
+    question = f"In “{column.name}”, which day is {column.written[place]}?"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/event: {markup.literal(markup.shortened(question, 150))}")
+        for (chosen, reading), order in zip(readings.items(), ("Day", "Month"), strict=True):
+            day: date | None = reading.values[place]
+            label = f"{order} first" + (f": {day.day} {day:%B %Y}" if day else "")
+            st.button(
+                label, f"{chosen}-{column.name}", on_click=set_type, args=(column.name, chosen)
+            )
+
+
+def ask_about_dates(corpus: Corpus) -> None:
+    for column in [c for c in corpus.columns.values() if c.is_ambiguous][:_MOST_QUESTIONS]:
+        _ask(column)
+
+
+def remove(name: str) -> None:
+    """With its filters, and the columns that were made with its help."""
+    gone, changes = [name], dict[str, Change]()
+    for number, recipe in known().items():
+        if recipe.name == name or any(map(recipe.uses, gone)):
+            gone.append(recipe.name)
+            changes |= dict.fromkeys([f"{ADDED.name}{number}", f"{ADDED.name}{number}{ELSEWHERE}"])
+    for each in gone:
+        changes |= {TYPE.name + each: None, **filters.cleared(each)}
+        changes |= {key: None for key in _NAMING if url.given(key) == [each]}
+        changes |= {"columns": None} if each in url.given("columns") else {}
+    url.update(changes)
+    if others := gone[2:]:
+        st.toast(markup.literal(f"Also removed, since made with its help: {', '.join(others)}"))
+
+
+def known() -> dict[int, Recipe]:
+    """The recipes as last read. Callbacks need them, and run before the link is read again."""
+    return st.session_state.get("recipes", {})
+
+
+def recipe_for(kind: str, name: str, options: dict[str, Any]) -> Recipe:
+    """Under the present token settings and filters, and with a name that no column has."""
+    texts = loaded_texts()
+    usual = lexiscope.tokenize.__kwdefaults__ or {}
+    settings = {k: v for k, v in texts.settings.items() if (v or usual[k]) and v != usual[k]}
+    among = {} if KINDS[kind].stands_alone else texts.filter.plain()
+    name = " ".join(name.split())[:40]
+    numbered = (name, *(f"{name} {n}" for n in range(2, len(texts.pieces.fields) + 5)))
+    free = next(each for each in numbered if each not in texts.pieces.headings)
+    return Recipe.read(Recipe(free, kind, options, settings, among).spelled())
+
+
+def add(recipe: Recipe) -> None:
+    ADDED.using(name=f"{ADDED.name}{max(known(), default=0) + 1}").set(recipe.spelled())
+
+
+def add_button(kind: str, name: str, /, *, label: str = "Add as a column", **options: Any) -> None:
+    """The one action that turns a result into a column. Once it is one, the ways on from it."""
+    recipe, key = recipe_for(kind, name, options), f"add-{kind}-{name}"
+    if not (made := [other.name for other in known().values() if other[1:] == recipe[1:]]):
+        hint = "To filter, colour and compare by it, and to download it with your own columns."
+        st.button(label, key, hint, add, (recipe,), icon=":material/add_column_right:")
+        return
+    is_number = KINDS[kind].type == "number"
+    measure = {"measure": "mean" if is_number else "share", "of": made[0]}
+    ways = [
+        markup.link(url.link("compare", **measure), "Compare"),
+        markup.link(url.link(colour=made[0]), "Colour by it"),
+        markup.link(url.link("texts", view="list"), "List and download"),
+    ]
+    with st.container(width="content"):
+        markup.show(markup.chip("✓ column ", made[0]), " ", markup.joined(ways, " · "))
