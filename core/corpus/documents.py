@@ -13,6 +13,7 @@ import polars as pl
 from ..runtime.errors import InputError, choose
 from ..runtime.settings import settings, variable
 from .columns import MOST_CATEGORIES, TYPES, Column, free_name
+from .columns import natural_order as natural_order
 from .conditions import Condition, passing
 from .kinship import linked, same_texts
 from .sheets import Sheet

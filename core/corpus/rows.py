@@ -75,7 +75,7 @@ def document_rows(
     A text that was no cell of a table may be a whole book, so it comes only if asked for.
     """
     if not len(positions):
-        return document_rows(corpus, [0], dict.fromkeys(results, [None]), with_text).clear()
+        return document_rows(corpus, [0], dict.fromkeys(results), with_text).clear()
     chosen = corpus.take(positions)
     return _finished(chosen, chosen.row, _own_columns(chosen, with_text), results)
 

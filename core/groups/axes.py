@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..corpus.columns import MOST_CATEGORIES, Column
-from ..corpus.documents import Corpus
+from ..corpus.documents import Corpus, strings
 from ..runtime.errors import InputError, choose
 
 BLANK = "(blank)"
@@ -131,9 +131,12 @@ def _by_value(column: Column) -> Axis:
 
 
 def in_groups(corpus: Corpus, heading: str) -> Axis:
-    """By a column or by title. Only groups with documents are named, and blanks are one of them."""
-    is_title = heading == list(corpus.headings)[1]
-    column = Column(heading, corpus.title, "category") if is_title else corpus.typed(heading)
+    """By a column, `title` or `row`. Only groups with documents are named. Blanks are one."""
+    if heading in corpus.fields or heading not in corpus.headings:
+        column = corpus.typed(heading)
+    else:
+        own = strings(corpus.table_column(heading))
+        column = Column(heading, own, "number" if heading == "row" else "category")
     codes, names, _, is_ordered = _by_value(column)
     codes = np.where(codes < 0, len(names), codes)
     used = np.bincount(codes, minlength=len(names) + 1) > 0

@@ -14,6 +14,8 @@ from .matching import word_counts
 from .measures import MEASURES, Cells, shares
 
 MOST_POINTS = 200_000
+FEW_DOCUMENTS = 10
+_FEW_WORDS = 1000
 # Figures that only the arithmetic needs.
 _WORKING = ("Sum", "Deviation", "Multiplier", "Clumping")
 
@@ -38,6 +40,39 @@ class Comparison:
     @property
     def left_out(self) -> int:
         return int((self.cell < 0).sum())
+
+    @property
+    def has_values_as_series(self) -> bool:
+        return self.values is not None and len(self.values.names) > 1
+
+    @property
+    def rests_on_few(self) -> pl.Series:
+        """For each point. A count is what it is, and one long text gives a rate as well as many."""
+        few = (self.figures["Documents"] < FEW_DOCUMENTS) & (self.measure != "documents")
+        return few & (self.figures["Words"] < _FEW_WORDS) if self.measure == "rate" else few
+
+    @property
+    def _parting(self) -> tuple[str, Axis]:
+        if "Group" in self.figures.columns:
+            return "Group", self.groups
+        is_by_value = self.values and (self.has_values_as_series or not self.period)
+        return ("Share of", self.values) if self.values and is_by_value else ("Period", self.times)
+
+    @property
+    def parts(self) -> dict[str, int]:
+        """The groups or, with none, the values or periods, and how many documents each has."""
+        codes, names, *_ = self._parting[1]
+        sizes = np.bincount(codes + 1, minlength=len(names) + 1)[1:].tolist()
+        return {name: size for name, size in zip(names, sizes, strict=True) if size}
+
+    def part_of(self, point: int) -> str:
+        return self.figures[self._parting[0]][point]
+
+    def members(self, part: str) -> np.ndarray:
+        """The documents of one of `parts`."""
+        choose(self.parts, part, "group")
+        codes, names, *_ = self._parting[1]
+        return np.flatnonzero(codes == names.index_of(part))
 
     def documents(self, point: int) -> np.ndarray:
         """Those that the point was measured on."""
@@ -111,6 +146,8 @@ def compare(
         )
 
     kept = (times.codes >= 0) & ~np.isnan(amount)
+    if not kept.any():
+        raise InputError(f"No document here has a number in “{column}”: choose another column.")
     cell = np.where(kept, groups.codes * periods + times.codes, -1)
     lengths = tokens.unfiltered.lengths if measure == "rate" else amount
     cells = Cells(cell[kept], amount[kept], lengths[kept], count)
@@ -132,4 +169,5 @@ def compare(
     frame = pl.DataFrame({**named, "Documents": documents, **figures}).fill_nan(None)
     measured = pl.when(pl.col("Value").is_not_null())
     frame = frame.with_columns(measured.then(pl.col(end)).alias(end) for end in ("Low", "High"))
+    period = None if over is None else period
     return Comparison(measure, period, frame, times, groups, values, cell, amount)

@@ -6,6 +6,14 @@ from .colours import document_colour
 from .markup import Html, chip, joined, link, shortened, tag
 
 
+def shown_value(texts: Texts, name: str, row: int) -> str:
+    """As the file wrote it. The results added here are rounded."""
+    written = texts.corpus.fields[name][int(row)] or ""
+    if written and name in texts.added and texts.corpus.typed(name).values.dtype.is_float():
+        return f"{float(texts.corpus.typed(name).values[int(row)] or 0):,.4f}"
+    return written
+
+
 def document_link(texts: Texts, row: int, position: int | None = None, most: int = 100) -> Html:
     whole = texts.corpus.title[int(row)]
     title = link(
@@ -13,7 +21,7 @@ def document_link(texts: Texts, row: int, position: int | None = None, most: int
         shortened(whole, most),
         title=whole[:200] * (len(whole) > most),
     )
-    if texts.colour and (value := texts.corpus.fields[texts.colour][int(row)]):
+    if texts.colour and (value := shown_value(texts, texts.colour, row)):
         return joined([title, " ", chip(shortened(value, 40), colour=document_colour(texts, row))])
     return title
 

@@ -103,10 +103,11 @@ def show(
     formats = {column: _cell_format(frame[column]) for column in columns}
 
     def cell(row: Row, column: str) -> markup.Html:
+        content: object = ""
         if column in draw:
             content = draw[column](row)
-        else:
-            content = "" if row[column] is None else formats[column](row[column])
+        elif row[column] is not None:
+            content = formats[column](row[column])
         return tag("td", content, kind=kinds[column], dir="" if kinds[column] else "auto")
 
     head = tag("tr", *(tag("th", column, kind=kinds[column], scope="col") for column in columns))

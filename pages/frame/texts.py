@@ -30,6 +30,13 @@ class Texts:
     def corpus(self) -> Corpus:
         return self.tokens.corpus
 
+    @property
+    def added(self) -> list[str]:
+        """The results that are columns."""
+        return [
+            recipe.name for recipe in columns.known().values() if recipe.name in self.pieces.fields
+        ]
+
 
 def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
     """Each control is drawn before the work that it could make fail."""

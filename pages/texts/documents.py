@@ -1,48 +1,152 @@
-"""The list of documents."""
+"""The documents as a table to sort and search, with the chosen one's text beside it."""
+
+from functools import partial
 
 import numpy as np
-import polars as pl
 import streamlit as st
 
-from ..display import tables
-from ..display.controls import Pages
+import lexiscope
+
+from ..display import controls, markup, tables
+from ..display.controls import Pages, Several, Switch, Text
+from ..display.documents import shown_value
+from ..display.markup import tag
+from ..display.widgets import Pointer
+from ..frame import filters, url
 from ..frame.parameters import Stage
-from ..frame.steps import note
+from ..frame.steps import note, step
+from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
-from . import load
+from . import documents_columns, load
 from .parameters import declare
+from .read import DOC, heading
 
 DOCUMENTS_A_PAGE = 25
+_USUAL_COLUMNS = 6
+_BESIDE_CHARACTERS = 4000
+_LIST = ("list",)
 
-PAGE = declare(Pages("page", "Page of the list", views=("list",), depends_on=(Stage.DOCUMENTS,)))
+FIND = declare(Text("find", "Search the table", views=_LIST))
+SORT = declare(Pointer("sort", "Sort by", "a column, `row`, `title` or `text`", views=_LIST))
+DOWN = declare(Switch("down", "Highest first", views=_LIST, depends_on=(SORT,)))
+SHOWN = declare(Several("columns", "Show", holds="a column, `title` or `text`", views=_LIST))
+PAGE = declare(
+    Pages("page", "Page of the list", views=_LIST, depends_on=(Stage.DOCUMENTS, FIND, SORT, DOWN))
+)
+
+
+def _usual_columns(texts: Texts) -> list[str]:
+    corpus = texts.pieces
+    _, title, text, *own = corpus.headings
+    # Titles that only repeat the row's number add nothing.
+    has_titles = corpus.title[0] not in (f"Row {corpus.row[0]}", f"Document {corpus.row[0]}")
+    telling = [h for h in own if corpus.typed(corpus.headings[h] or "").tells_apart] or own
+    return list(
+        dict.fromkeys([*[title] * has_titles, text, *texts.added, *telling[:_USUAL_COLUMNS]])
+    )
+
+
+def _table(
+    texts: Texts, rows: np.ndarray, shown: list[str], order: tuple[str, bool], chosen: int
+) -> None:
+    corpus, (by, down) = texts.corpus, order
+    _, title, text, *_ = corpus.headings
+
+    def kind(name: str) -> str:
+        column = corpus.headings[name]
+        is_number = name == "row" or (column and corpus.typed(column).kind == "number")
+        return "number" if is_number else "wide" if name == text else "short"
+
+    def head(name: str) -> markup.Html:
+        is_sorted = name == (by or "row")
+        target = url.link(sort=name, down=1 if is_sorted and not down else "")
+        arrow = (" ↓" if down else " ↑") * is_sorted
+        state = ("descending" if down else "ascending") * is_sorted
+        label = markup.link(target, markup.shortened(name, 24), arrow)
+        return tag("th", label, kind=kind(name), scope="col", aria_sort=state)
+
+    def cell(name: str, row: int) -> markup.Html:
+        if column := corpus.headings[name]:
+            return tag("td", markup.shortened(shown_value(texts, column, row), 30), kind=kind(name))
+        value = str(corpus.row[row])
+        if name != "row":
+            source = corpus.title if name == title else corpus.text
+            opening = " ".join(source.slice(row, 1).str.head(400).item().split())
+            value = markup.shortened(opening, 40 if name == title else 90)
+        return tag("td", markup.link(url.link(doc=row + 1), value), kind=kind(name))
+
+    names = ["row", *shown]
+    body = (
+        tag("tr", *(cell(name, row) for name in names), kind="chosen" * (row == chosen))
+        for row in rows.tolist()
+    )
+    table = tag("table", tag("thead", tag("tr", *map(head, names))), tag("tbody", *body))
+    markup.show(table, kind="scroll", tabindex="0")
+
+
+def _beside(texts: Texts, document: int) -> None:
+    heading(texts, document, "h4")
+    opening = texts.corpus.text.slice(document, 1).str.head(_BESIDE_CHARACTERS + 1).item()
+    markup.show(markup.shortened(opening, _BESIDE_CHARACTERS), kind="prose beside", dir="auto")
+    markup.show(markup.link(url.to_reader(document), "Open in the reader"))
+
+
+def _take_home(texts: Texts) -> None:
+    st.caption(
+        "Your own rows and columns, then those added here. In CSV, what a spreadsheet would run "
+        "as a formula gets an apostrophe before it. Excel and Parquet need none."
+    )
+    choices = {"documents": texts.pieces}
+    if len(texts.corpus) < len(texts.pieces):
+        choices["filtered-documents"] = texts.corpus
+    for (name, corpus), label in zip(choices.items(), ("All", "Filtered"), strict=False):
+        shape = len(corpus), len(corpus.headings)
+        table = partial(lexiscope.export_table, corpus)
+        tables.downloads(name, table, shape, f"{label}: {len(corpus):,}", parquet=True)
+
+
+def _remove(texts: Texts, rows: np.ndarray) -> None:
+    titles = {row: markup.shortened(texts.corpus.title[row], 90) for row in rows.tolist()}
+    chosen = st.multiselect(
+        "From this page of the list", list(titles), format_func=titles.__getitem__
+    )
+    if st.button("Remove", disabled=not chosen):
+        # Of the texts as loaded or split: the columns that the link adds are made again.
+        rest = texts.pieces.whole.without(texts.corpus.rows_in_whole[chosen])
+        load.switch_to(rest, texts.origin.label, keep_view=True, split=None)
 
 
 def show() -> None:
     texts = loaded_texts()
-    corpus, tokens = texts.corpus, texts.tokens
-    rows = PAGE.control(len(corpus), DOCUMENTS_A_PAGE)
-
-    def listing(rows: range, text: pl.Series) -> pl.DataFrame:
-        own = tables.documents(texts, np.array(rows), Tokens=tokens.lengths[rows], Text=text)
-        part = slice(rows.start, rows.stop)
-        return own.with_columns(
-            v[part].alias(f"{n} " if n in own else n) for n, v in corpus.fields.items()
-        )
-
-    frame = listing(rows, corpus.text[rows.start : rows.stop].str.slice(0, 90))
-    note("result", f"corpus.titles[{rows.start}:{rows.stop}]", None)
-    tables.show(
-        frame[:, :14],
-        "documents",
-        tables.reader_links(texts),
-        whole=lambda: listing(range(len(corpus)), corpus.text),
-        whole_height=len(corpus),
-    )
-    with st.popover("Remove documents", icon=":material/playlist_remove:"):
-        titles = {row: f"{row + 1}. {corpus.title[row][:90]}" for row in rows}
-        chosen = st.multiselect(
-            "From this page of the list", list(titles), format_func=titles.__getitem__
-        )
-        if st.button("Remove", disabled=not chosen):
-            rest = texts.pieces.without(texts.pieces.rows_where(texts.only)[chosen])
-            load.switch_to(rest, texts.origin.label, keep_view=True, split=None)
+    corpus = texts.corpus
+    with controls.row():
+        search = FIND.control(placeholder="any letters, in any column", width=280)
+        with st.popover("Columns", icon=":material/view_column:"):
+            options = list(corpus.headings)[1:]
+            shown = SHOWN.using(options=options, default=_usual_columns(texts)).control()
+            documents_columns.show(texts)
+        with st.popover("Download", icon=":material/download:"):
+            _take_home(texts)
+        removal = st.popover("Remove documents", icon=":material/playlist_remove:")
+    by = SORT.using(reader={name: name for name in corpus.headings}.__getitem__).read() or ""
+    order = {"search": search, "by": by, "descending": DOWN.read()}
+    listed = step("listed", lexiscope.listed, corpus, **order, doing="Sorting the documents")
+    if not len(listed):
+        markup.problem(f"No document has “{search}”: type fewer letters, or clear the box.")
+        return
+    main, beside = st.columns([5, 2], gap="medium")
+    with main:
+        place = st.container()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            page = PAGE.control(len(listed), DOCUMENTS_A_PAGE)
+            st.caption(f"{page.start + 1:,} to {page.stop:,} of {len(listed):,}", width="content")
+            filters.keep_button(texts, listed, "found")
+    rows = listed[page.start : page.stop]
+    document = DOC.using(corpus=corpus, default=int(rows[0])).read()
+    note("result", f"corpus.table[listed[{page.start}:{page.stop}]]", None)
+    with place:
+        _table(texts, rows, shown, (by, DOWN.read()), document)
+    with beside:
+        _beside(texts, document)
+    with removal:
+        _remove(texts, rows)

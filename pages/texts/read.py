@@ -1,34 +1,75 @@
 """One document, with each word a link to its concordance."""
 
+import numpy as np
 import streamlit as st
 
-from lexiscope.core.text.passages import Original, Piece
+from lexiscope.core.text import passages, patterns, query
+from lexiscope.core.text.passages import Marks, Original, Piece
+from lexiscope.core.text.tokens import Tokens
 
 from ..display import controls, markup
-from ..display.controls import Document, Pages
+from ..display.controls import Document, Pages, Text
+from ..display.documents import shown_value
 from ..display.markup import tag
 from ..display.widgets import Pointer
 from ..frame import url
 from ..frame.parameters import Stage
-from ..frame.steps import note
+from ..frame.steps import cached, note
+from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
 from .parameters import declare
 
 WORDS_A_PAGE = 600
+_MOST_FACTS = 30
 
-DOC = declare(Document("doc", "Document", views=("read",), depends_on=(Stage.DOCUMENTS,)))
+DOC = declare(Document("doc", "Document", views=("read", "list"), depends_on=(Stage.DOCUMENTS,)))
+Q = declare(Text("q", "Mark", views=("read",)))
+WORD = declare(Pointer("word", "A pattern to mark", "a pattern", views=("read",), depends_on=(Q,)))
 AT = declare(
     Pointer(
         "at",
         "The marked word",
         "its position",
         views=("read",),
-        depends_on=(DOC, Stage.DOCUMENTS, "tokenizer"),
+        depends_on=(DOC, Q, Stage.DOCUMENTS, "tokenizer"),
     )
 )
 PAGE = declare(
-    Pages("page", "Page of the text", views=("read",), depends_on=(DOC, AT, Stage.DOCUMENTS))
+    Pages("page", "Page of the text", views=("read",), depends_on=(DOC, AT, Q, Stage.DOCUMENTS))
 )
+
+
+def heading(texts: Texts, document: int, level: str = "h3") -> None:
+    """The document's title and its value in each column."""
+    st.html(tag(level, markup.shortened(texts.corpus.title[document], 200), dir="auto"))
+    facts = [(name, shown_value(texts, name, document)) for name in texts.corpus.fields]
+    filled = [markup.shortened(f"{name}: {value}") for name, value in facts if value]
+    markup.show(
+        markup.chip(markup.counted(int(texts.tokens.lengths[document]), "token")),
+        *map(markup.chip, filled[:_MOST_FACTS]),
+        " ",
+        markup.link(url.link("search", view="similar", doc=document + 1), "More like this"),
+    )
+
+
+def _matches(tokens: Tokens, document: int, typed: str) -> Marks | None:
+    if typed.strip():
+        return query.marks(tokens, cached(query.parse, tokens, typed), document)
+    if pattern := WORD.read():
+        return passages.marks(tokens, document, (), [cached(patterns.find, tokens, pattern)])
+    return None
+
+
+def _steps_through(found: Marks, at: int) -> None:
+    if not (count := len(found.starts)):
+        st.caption("No match in this document.")
+        return
+    place = min(int(np.searchsorted(found.stops, at, side="right")), count - 1)
+    ways = [
+        markup.link(url.link(at=int(found.starts[(place + step) % count]) + 1), label)
+        for step, label in ((-1, "‹ Previous"), (1, "Next ›"))
+    ]
+    markup.show(markup.joined([f"Match {place + 1:,} of {count:,}", *ways * (count > 1)], " · "))
 
 
 def show() -> None:
@@ -36,26 +77,29 @@ def show() -> None:
     tokens = texts.tokens
     with controls.row():
         document = DOC.using(corpus=texts.corpus).control(width=420)
+        typed = Q.control(placeholder="words to find here", width=260)
     original = Original(tokens, document)
 
     def position(given: str) -> int:
         return range(original.length).index(int(given) - 1) + 1
 
-    at = (AT.using(reader=position).read() or 0) - 1
+    at, found = (AT.using(reader=position).read() or 0) - 1, None
     note("result", f"corpus.texts[{document}]", None)
-
-    st.html(tag("h3", markup.shortened(texts.corpus.title[document], 200), dir="auto"))
-    facts = [(name, values[document]) for name, values in texts.corpus.fields.items()]
-    markup.show(
-        markup.chip(markup.counted(int(tokens.lengths[document]), "token")),
-        *(markup.chip(markup.shortened(f"{name}: {value}")) for name, value in facts[:30] if value),
-        " ",
-        markup.link(url.link("search", view="similar", doc=document + 1), "More like this"),
-    )
+    heading(texts, document)
+    with markup.problems():
+        found = _matches(tokens, document, typed)
+    if found is not None:
+        at = int(found.starts[0]) if at < 0 and len(found.starts) else at
+        _steps_through(found, at)
     shown = PAGE.control(original.length, WORDS_A_PAGE, first=max(at, 0))
+    marked = {at} | (set() if found is None else found.between(shown.start, shown.stop))
 
     def word(piece: Piece) -> object:
-        text = tag("mark", piece.text, data_reveal="true") if piece.position == at else piece.text
+        text: object = piece.text
+        if piece.position == at:
+            text = tag("mark", tag("b", text), data_reveal="true")
+        elif piece.position in marked:
+            text = tag("mark", text)
         return markup.link(url.to_concordance(piece.text), text, tabindex="-1", dir="")
 
     markup.show(
