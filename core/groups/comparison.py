@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ..corpus.axes import Axis, everything, in_groups, over_time, suitable_period
 from ..runtime.errors import InputError, choose
 from ..runtime.formulas import Line
 from ..text.tokens import Tokens
-from .axes import Axis, everything, in_groups, over_time, suitable_period
 from .matching import word_counts
 from .measures import MEASURES, Cells, shares
 

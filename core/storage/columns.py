@@ -15,7 +15,7 @@ from ..corpus.selections import selected
 from ..groups.matching import containing
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
-from ..text.tokens import tokenize
+from ..text.tokens import Tokens, tokenize
 from .columns_kinds import KINDS
 
 
@@ -76,6 +76,13 @@ def _checked(work: Callable[..., Any], given: Mapping[str, Any], skipped: int) -
     return given
 
 
+def bare_tokens(corpus: Corpus, settings: Mapping[str, Any]) -> Tokens:
+    """Of the same documents without the columns added since, which then can't outdate a result."""
+    whole, rows = corpus.whole, corpus.rows_in_whole
+    is_whole = np.array_equal(rows, np.arange(len(whole)))
+    return recall(tokenize, whole if is_whole else recall(whole.take, rows), **settings)
+
+
 def _filtered(
     corpus: Corpus,
     settings: Mapping[str, Any],
@@ -116,7 +123,9 @@ def add_column(
         raise InputError(f"There is already a column “{name}”: give the new one another name.")
     settings = _checked(tokenize, tokens or {}, 1)
     part = _filtered(corpus, settings, **_checked(_filtered, among or {}, 2))
-    values = chosen.work(
-        recall(tokenize, part, **settings), **_checked(chosen.work, options or {}, 1)
+    options = _checked(chosen.work, options or {}, 1)
+    words = (
+        recall(tokenize, part, **settings) if "label" in options else bare_tokens(part, settings)
     )
+    values = chosen.work(words, **options)
     return corpus.with_column(name, _spread(values, part, corpus), chosen.type)

@@ -11,7 +11,7 @@ from lexiscope.core.groups.comparison import Comparison
 from lexiscope.core.groups.measures import MEASURES
 
 from ..display import markup, tables
-from ..frame import columns, filters, url
+from ..frame import columns, filters, labels_controls, url
 from ..frame.steps import note, step
 from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
@@ -79,7 +79,10 @@ def _point(texts: Texts, found: Comparison, point: int) -> None:
         own["Value"] = found.amount[listed]
     elif found.measure != "documents":
         own["Matches"] = found.amount[listed]
-    filters.keep_button(texts, counted, "point")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        filters.keep_button(texts, counted, "point")
+        if len(counted):
+            labels_controls.button(texts, counted, "point", f"Label these {len(counted):,}")
     tables.ranked(texts, listed, "documents", most=_LISTED_DOCUMENTS, **own)
 
 

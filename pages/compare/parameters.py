@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lexiscope.core.groups.axes import PERIODS
+from lexiscope.core.corpus.axes import PERIODS
 from lexiscope.core.groups.measures import MEASURES
 
 from ..display.controls import Choice, View, WordList, labels_of

@@ -6,8 +6,8 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import Corpus
+from lexiscope.core.corpus.axes import PERIODS, in_groups, periods_for, suitable_period
 from lexiscope.core.corpus.columns import MOST_CATEGORIES
-from lexiscope.core.groups.axes import PERIODS, in_groups, periods_for, suitable_period
 from lexiscope.core.text import patterns
 from lexiscope.core.words.frequencies import typical_words
 

@@ -8,7 +8,7 @@ import polars as pl
 from plotly.colors import sample_colorscale
 
 from lexiscope import Corpus
-from lexiscope.core.groups.axes import BLANK, in_groups
+from lexiscope.core.corpus.axes import BLANK, in_groups
 from lexiscope.core.runtime.arrays import largest
 from lexiscope.core.runtime.results import recall
 

@@ -7,11 +7,13 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import Corpus
+from lexiscope.core.storage.columns import bare_tokens
 from lexiscope.core.storage.references import Origin
 from lexiscope.core.text.tokens import Tokens
 
-from . import columns, filters, filters_controls, splitting, token_settings, url
+from . import columns, filters, filters_controls, labels, splitting, token_settings, url
 from .steps import cached, step
+from .visit import CURRENT
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,13 @@ class Texts:
     @property
     def corpus(self) -> Corpus:
         return self.tokens.corpus
+
+    @property
+    def bare_tokens(self) -> Tokens:
+        """For costly work that needs only the words: no new label or column makes it run again."""
+        tokens = bare_tokens(self.corpus, self.settings)
+        CURRENT.get().variables.append(("tokens", tokens))
+        return tokens
 
     @property
     def added(self) -> list[str]:
@@ -50,7 +59,7 @@ def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
     if how["by"] != "files":
         pieces = step("corpus", lexiscope.split, loaded, **how, doing="Splitting the texts")
     with above_page:
-        pieces = columns.applied(pieces)
+        pieces = columns.applied(labels.applied(reference, loaded, pieces))
         # A link may group by a column that would not be offered.
         named = [v for values in url.params().values() for v in values if v in pieces.fields]
         groupings = cached(

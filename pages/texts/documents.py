@@ -6,18 +6,19 @@ import numpy as np
 import streamlit as st
 
 import lexiscope
+from lexiscope.core.storage.labels import COLUMN
 
 from ..display import controls, markup, tables
 from ..display.controls import Pages, Several, Switch, Text
 from ..display.documents import shown_value
 from ..display.markup import tag
 from ..display.widgets import Pointer
-from ..frame import filters, url
+from ..frame import filters, labels_controls, uploads_versions, url
 from ..frame.parameters import Stage
-from ..frame.steps import note, step
+from ..frame.steps import note, progress_bar, step
 from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
-from . import documents_columns, load
+from . import documents_columns
 from .parameters import declare
 from .read import DOC, heading
 
@@ -42,7 +43,15 @@ def _usual_columns(texts: Texts) -> list[str]:
     has_titles = corpus.title[0] not in (f"Row {corpus.row[0]}", f"Document {corpus.row[0]}")
     telling = [h for h in own if corpus.typed(corpus.headings[h] or "").tells_apart] or own
     return list(
-        dict.fromkeys([*[title] * has_titles, text, *texts.added, *telling[:_USUAL_COLUMNS]])
+        dict.fromkeys(
+            [
+                *[title] * has_titles,
+                text,
+                *texts.added,
+                *[COLUMN] * (COLUMN in own),
+                *telling[:_USUAL_COLUMNS],
+            ]
+        )
     )
 
 
@@ -89,6 +98,7 @@ def _beside(texts: Texts, document: int) -> None:
     opening = texts.corpus.text.slice(document, 1).str.head(_BESIDE_CHARACTERS + 1).item()
     markup.show(markup.shortened(opening, _BESIDE_CHARACTERS), kind="prose beside", dir="auto")
     markup.show(markup.link(url.to_reader(document), "Open in the reader"))
+    labels_controls.control(texts, document, "beside")
 
 
 def _take_home(texts: Texts) -> None:
@@ -113,7 +123,10 @@ def _remove(texts: Texts, rows: np.ndarray) -> None:
     if st.button("Remove", disabled=not chosen):
         # Of the texts as loaded or split: the columns that the link adds are made again.
         rest = texts.pieces.whole.without(texts.corpus.rows_in_whole[chosen])
-        load.switch_to(rest, texts.origin.label, keep_view=True, split=None)
+        with progress_bar("Saving the texts"):
+            changes = uploads_versions.saved(texts, rest, texts.origin.label)
+        url.update(changes | {"split": None})
+        st.rerun()
 
 
 def show() -> None:
@@ -141,6 +154,7 @@ def show() -> None:
             page = PAGE.control(len(listed), DOCUMENTS_A_PAGE)
             st.caption(f"{page.start + 1:,} to {page.stop:,} of {len(listed):,}", width="content")
             filters.keep_button(texts, listed, "found")
+            labels_controls.button(texts, listed, "listed", f"Label all {len(listed):,}")
     rows = listed[page.start : page.stop]
     document = DOC.using(corpus=corpus, default=int(rows[0])).read()
     note("result", f"corpus.table[listed[{page.start}:{page.stop}]]", None)

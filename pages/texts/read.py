@@ -12,7 +12,7 @@ from ..display.controls import Document, Pages, Text
 from ..display.documents import shown_value
 from ..display.markup import tag
 from ..display.widgets import Pointer
-from ..frame import url
+from ..frame import labels_controls, url
 from ..frame.parameters import Stage
 from ..frame.steps import cached, note
 from ..frame.texts import Texts
@@ -78,6 +78,7 @@ def show() -> None:
     with controls.row():
         document = DOC.using(corpus=texts.corpus).control(width=420)
         typed = Q.control(placeholder="words to find here", width=260)
+        labels_controls.button(texts, document, "reader")
     original = Original(tokens, document)
 
     def position(given: str) -> int:

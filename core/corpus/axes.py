@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ..corpus.columns import MOST_CATEGORIES, Column
-from ..corpus.documents import Corpus, strings
 from ..runtime.errors import InputError, choose
+from .columns import MOST_CATEGORIES, Column
+from .documents import Corpus, strings
 
 BLANK = "(blank)"
 MOST_PERIODS = 2000
