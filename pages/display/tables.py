@@ -15,6 +15,7 @@ from lexiscope import InputError
 from lexiscope.core.corpus.rows import document_rows
 from lexiscope.core.storage import exports
 
+from ..frame import waiting
 from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
 from . import markup
@@ -195,7 +196,7 @@ def downloads(
         for label, ending, mime, make, refusal in files:
             st.download_button(
                 label,
-                partial(lambda work: context.copy().run(work), make),
+                waiting.download(partial(lambda work: context.copy().run(work), make)),
                 f"{name}.{ending}",
                 mime,
                 key=f"download_{name}_{label}",

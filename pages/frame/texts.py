@@ -12,8 +12,7 @@ from lexiscope.core.storage.references import Origin
 from lexiscope.core.text.tokens import Tokens
 
 from . import columns, filters, filters_controls, labels, splitting, token_settings, url
-from .steps import cached, step
-from .visit import CURRENT
+from .steps import cached, note, step
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,7 @@ class Texts:
     def bare_tokens(self) -> Tokens:
         """For costly work that needs only the words: no new label or column makes it run again."""
         tokens = bare_tokens(self.corpus, self.settings)
-        CURRENT.get().variables.append(("tokens", tokens))
-        return tokens
+        return tokens if tokens is self.tokens else note("same_tokens", "tokens", tokens)
 
     @property
     def added(self) -> list[str]:

@@ -101,7 +101,7 @@ def show() -> None:
             text = tag("mark", tag("b", text), data_reveal="true")
         elif piece.position in marked:
             text = tag("mark", text)
-        return markup.link(url.to_concordance(piece.text), text, tabindex="-1", dir="")
+        return markup.link(url.to_word(piece.text), text, tabindex="-1", dir="")
 
     markup.show(
         markup.passage(original.pieces(shown.start, shown.stop), word), kind="prose", dir="auto"
