@@ -28,7 +28,8 @@ def listed(corpus: Corpus, search: str = "", by: str = "", descending: bool = Fa
         start = values.str.head(60).str.to_lowercase()
         stem = start.str.strip_chars_end("0123456789")
         keys = [stem, start.str.len_bytes(), start]
+    frame = pl.DataFrame({f"key {n}": key for n, key in enumerate(keys)})
     order = pl.arg_sort_by(
-        map(pl.lit, keys), descending=descending, nulls_last=True, maintain_order=True
+        frame.columns, descending=descending, nulls_last=True, maintain_order=True
     )
-    return positions[pl.select(order).to_series().to_numpy()]
+    return positions[frame.select(order).to_series().to_numpy()]

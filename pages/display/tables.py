@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import copy_context
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,7 @@ from lexiscope.core.storage import exports
 
 from ..frame import waiting
 from ..frame.texts import Texts
-from ..frame.visit import loaded_texts
+from ..frame.visit import CURRENT, Visit, loaded_texts
 from . import markup
 from .documents import document_link, document_opening
 from .markup import tag
@@ -161,6 +160,15 @@ def ranked(
     )
 
 
+def _as_in_run(visit: Visit, make: Callable[[], bytes]) -> bytes:
+    """A file is made on click, in another thread, and may ask for the texts of its run."""
+    token = CURRENT.set(visit)
+    try:
+        return make()
+    finally:
+        CURRENT.reset(token)
+
+
 def downloads(
     name: str,
     table: Callable[[], pl.DataFrame],
@@ -188,15 +196,13 @@ def downloads(
         *(parquets if parquet else []),
         *((label, "zip", "application/zip", make, None) for label, make in (zips or {}).items()),
     ]
-    # A file is made on click, in another thread, and may ask for this run's texts.
-    context = copy_context()
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if note:
             st.caption(note, width="stretch", text_alignment="right")
         for label, ending, mime, make, refusal in files:
             st.download_button(
                 label,
-                waiting.download(partial(lambda work: context.copy().run(work), make)),
+                waiting.download(partial(_as_in_run, CURRENT.get(), make)),
                 f"{name}.{ending}",
                 mime,
                 key=f"download_{name}_{label}",
