@@ -1,20 +1,50 @@
 """The settings that turn text into terms, applied alike to a corpus and to a query."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from ..runtime.errors import choose
-from . import languages
-from .scripts import normalise, space_out
-from .tokenizers import TOKENIZERS, Tokenizer
+from . import stemming
+from .kinds import is_kind
+from .languages import Language, built_in_list, language_named
+from .scripts import lower, normalise, space_out
+from .tokenizers import TOKENIZERS, Tokenizer, without_elision
+
+# Links, mentions and tags are names, which a stemmer would only maim.
+_IS_NAME = re.compile(r"[@#]|\w[./]\w")
+# Arabic and Hebrew vowel marks and the Arabic stretching line, which writers may leave out.
+_OPTIONAL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u05b0-\u05bc\u05c1\u05c2]")
 
 
 class Word(NamedTuple):
     spelling: str
     term: str
     is_stop_word: bool
+    written: str = ""
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The settings that decide where words start and end. Those that agree on it share a scan."""
+
+    tokenizer: str
+    lowers_first: bool
+    elided: str
+    japanese: bool
+    segmented: bool | None
+
+    @property
+    def splitter(self) -> Tokenizer:
+        return TOKENIZERS[self.tokenizer]
+
+    def split(self, chunks: pl.Series) -> pl.Series:
+        if self.lowers_first:
+            chunks = pl.Series([chunk.lower() for chunk in chunks.to_list()], dtype=pl.String)
+        return self.splitter.split(without_elision(chunks, self.elided) if self.elided else chunks)
 
 
 @dataclass(frozen=True)
@@ -25,38 +55,74 @@ class Analyzer:
     stem: str | None = None
     lemmas: str | None = None
     japanese: bool = False
+    language: str = "english"
+    # Kinds of token, such as "links", that go as stop words do.
+    leave_out: frozenset[str] = frozenset()
+    # Whether Chinese and the like come with spaces between words. None lets the texts decide.
+    segmented: bool | None = None
 
     @property
     def splitter(self) -> Tokenizer:
         return choose(TOKENIZERS, self.tokenizer, "tokeniser")
 
     @property
+    def facts(self) -> Language:
+        return language_named(self.language)
+
+    @property
     def lowers_first(self) -> bool:
         return self.lowercase and self.splitter.verbatim
 
-    def split(self, chunks: pl.Series) -> pl.Series:
-        if self.lowers_first:
-            chunks = pl.Series([chunk.lower() for chunk in chunks.to_list()], dtype=pl.String)
-        return self.splitter.split(chunks)
+    @property
+    def cutting(self) -> Cutting:
+        elided = self.facts.elided if self.splitter.parts_elisions else ""
+        return Cutting(self.tokenizer, self.lowers_first, elided, self.japanese, self.segmented)
+
+    @property
+    def removes(self) -> bool:
+        return bool(self.stop_words or self.leave_out)
+
+    @property
+    def hidden_words(self) -> frozenset[str]:
+        """The stop words that summaries hide: the language's, and those that the user chose."""
+        return built_in_list(self.language) | self.stop_words
 
     def spell(self, written: list[str]) -> list[str]:
-        return written if self.splitter.verbatim else normalise(written, self.lowercase)
+        if self.splitter.verbatim:
+            return written
+        return normalise(written, self.lowercase, self.facts.dotless_i)
 
     def reduce(self, words: list[str]) -> list[str]:
+        reduced = words
         if self.lemmas:
-            words = self.spell(languages.lemmas(words, self.lemmas))
-        return languages.stems(words, self.stem) if self.stem else words
+            reduced = self.spell(stemming.lemmas(reduced, self.lemmas))
+        if self.stem:
+            reduced = stemming.stems(reduced, self.stem)
+        if reduced is words or self.tokenizer != "words":
+            return reduced
+        pairs = zip(words, reduced, strict=True)
+        return [old if not old.isalnum() and _IS_NAME.search(old) else new for old, new in pairs]
 
-    def are_stop_words(self, words: list[str]) -> list[bool]:
-        if not self.stop_words:
-            return [False] * len(words)
-        return [word.lower() in self.stop_words for word in words]
+    def are_stop_words(self, words: list[str]) -> np.ndarray:
+        found = np.zeros(len(words), dtype=bool)
+        if self.stop_words and words:
+            text = "\n".join(words)
+            if self.splitter.verbatim:
+                forms = [text.lower()]
+            else:
+                text = lower(text, self.facts.dotless_i)
+                forms = list({text, _OPTIONAL_MARKS.sub("", text)})
+            for form in forms:
+                found |= np.fromiter(map(self.stop_words.__contains__, form.split("\n")), bool)
+        if self.leave_out:
+            found |= is_kind(pl.Series(words, dtype=pl.String), self.leave_out)
+        return found
 
     def read(self, text: str) -> list[Word]:
         """A short text's words, stop words among them."""
-        # As bytes, which split where a corpus does: at ASCII white space only.
-        chunks = [chunk.decode() for chunk in text.encode().split()]
-        if self.splitter.segments:
+        # As bytes, which split where a corpus does, at ASCII white space only, and hold no surrogate.
+        chunks = [chunk.decode() for chunk in text.encode(errors="replace").split()]
+        if self.splitter.segments and not self.segmented:
             chunks = [space_out(chunk, self.japanese) for chunk in chunks]
         # Most queries are plain words, and asking Polars would take longer than the search.
         if (
@@ -65,12 +131,13 @@ class Analyzer:
             and letters.isalnum()
         ):
             return self.words(chunks)
-        lists = self.split(pl.Series(chunks, dtype=pl.String)).to_list()
+        lists = self.cutting.split(pl.Series(chunks, dtype=pl.String)).to_list()
         return self.words([word for found in lists for word in found])
 
     def words(self, written: list[str]) -> list[Word]:
         words = self.spell([word.lower() for word in written] if self.lowers_first else written)
-        return list(map(Word, words, self.reduce(words), self.are_stop_words(words)))
+        stopped = self.are_stop_words(words).tolist()
+        return list(map(Word, words, self.reduce(words), stopped, written))
 
     def terms(self, text: str) -> list[str]:
         return [word.term for word in self.read(text) if not word.is_stop_word]

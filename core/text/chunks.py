@@ -3,7 +3,7 @@
 Tokenisers then run on the distinct chunks only, which are a few percent of the text.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from ..runtime.arrays import even_batches, in_threads, offsets_of
 
 
-class Numbered(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Numbered:
     """Row r holds the strings `distinct[ids[offsets[r]:offsets[r + 1]]]`."""
 
     ids: np.ndarray
@@ -22,6 +23,15 @@ class Numbered(NamedTuple):
 
     def row(self, row: int) -> np.ndarray:
         return self.ids[self.offsets[row] : self.offsets[row + 1]]
+
+    def take(self, rows: np.ndarray) -> "Numbered":
+        return Numbered(*take_rows(self.ids, self.offsets, rows), self.distinct)
+
+
+def take_rows(ids: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ids and offsets of these rows alone."""
+    lists = pa.LargeListArray.from_arrays(offsets, ids).take(rows)
+    return lists.values.to_numpy(), lists.offsets.to_numpy()
 
 
 def number(lists: pa.Array) -> Numbered:

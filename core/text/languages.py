@@ -1,71 +1,117 @@
-"""Stop words, stemmers and lemmas, for every language that their libraries cover."""
+"""The languages, and their stop words. What differs between them is data, in languages.toml."""
 
+import tomllib
+import warnings
 from collections.abc import Iterable
-from functools import cache
-
-import Stemmer
-import stopwords
+from pathlib import Path
+from typing import NamedTuple
 
 from ..runtime.errors import InputError, choose
+from ..runtime.results import recall
 from .scripts import normalise
 
+
+class Language(NamedTuple):
+    """Lists are separated by spaces."""
+
+    label: str
+    stop_words: str = ""
+    # A script that points to this language, if there is one.
+    script: str = ""
+    # Words that lose their vowel and lean on the next, as "l" does in "l'homme".
+    elided: str = ""
+    # Whether I is the capital of ı, not of i.
+    dotless_i: bool = False
+    # Pairs of letters: stop words with the first are also typed with the second.
+    also_typed: str = ""
+    # Abbreviations whose full stop ends no sentence.
+    short_forms: str = ""
+    # Whether "3." is how "third" is written.
+    ordinal_stops: bool = False
+    # Marks that end a sentence here but not in other languages.
+    sentence_ends: str = ""
+
+
+_FACTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+LANGUAGES = {name: Language(name.title(), **facts) for name, facts in _FACTS.items()}
+LANGUAGES["other"] = Language("Another language")
+
 NLTK_PREFIX = "nltk-"
-# The library misspells one name.
-_BUILT_IN = {name.replace("ukranian", "ukrainian"): name for name in sorted(stopwords.languages())}
-_NLTK_LANGUAGES = (
+_NLTK_LISTS = (
     "albanian arabic azerbaijani basque belarusian bengali catalan chinese danish dutch english "
     "finnish french german greek hebrew hinglish hungarian indonesian italian kazakh nepali "
     "norwegian portuguese romanian russian slovene spanish swedish tajik tamil turkish"
 )
-STOP_LISTS = {name: name.title() for name in _BUILT_IN} | {
-    NLTK_PREFIX + name: f"{name.title()} (NLTK)" for name in _NLTK_LANGUAGES.split()
+STOP_LISTS = {name: name.title() for name in sorted([*_FACTS, "brazilian"])} | {
+    NLTK_PREFIX + name: f"{name.title()} (NLTK)" for name in _NLTK_LISTS.split()
 }
-STEMMERS = {name: name.replace("_", " ").title() for name in Stemmer.algorithms()}
-_LEMMA_CODES = (
-    "albanian:sq ancient-greek:grc arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca "
-    "czech:cs danish:da dutch:nl english:en esperanto:eo estonian:et finnish:fi french:fr "
-    "galician:gl georgian:ka german:de greek:el hebrew:he hindi:hi hungarian:hu icelandic:is "
-    "indonesian:id irish:ga italian:it latin:la latvian:lv lithuanian:lt luxembourgish:lb "
-    "macedonian:mk malay:ms malayalam:ml manx:gv middle-english:enm northern-sami:se "
-    "norwegian:nb nynorsk:nn persian:fa polish:pl portuguese:pt romanian:ro russian:ru "
-    "scottish-gaelic:gd serbo-croatian:hbs slovak:sk slovenian:sl spanish:es swahili:sw "
-    "swedish:sv tagalog:tl turkish:tr ukrainian:uk welsh:cy"
-)
-LEMMA_LANGUAGES = dict(pair.split(":") for pair in _LEMMA_CODES.split())
+_OTHER_NAMES = {
+    "ancient-greek": "greek",
+    "brazilian": "portuguese",
+    "dutch_porter": "dutch",
+    "malay": "indonesian",
+    "middle-english": "english",
+    "nynorsk": "norwegian",
+    "porter": "english",
+    "serbian": "croatian",
+    "serbo-croatian": "croatian",
+    "slovene": "slovenian",
+}
 
 
-@cache
-def _named_list(name: str) -> frozenset[str]:
-    choose(STOP_LISTS, name, "stop-word list")
-    if name in _BUILT_IN:
-        return stop_list(stopwords.get_stopwords(_BUILT_IN[name]))
+def language_named(name: str) -> Language:
+    return choose(LANGUAGES, name, "language")
+
+
+def language_of(name: str) -> str:
+    """The language that a stop list, a stemmer or a set of lemmas is for."""
+    name = name.removeprefix(NLTK_PREFIX)
+    return name if name in LANGUAGES else _OTHER_NAMES.get(name, "other")
+
+
+def _spelled(words: str, language: str) -> frozenset[str]:
+    # As bytes, which leaves no half of a surrogate pair.
+    listed = words.encode(errors="replace").decode().split()
+    return frozenset(normalise(listed, lowercase=True, dotless_i=LANGUAGES[language].dotless_i))
+
+
+def built_in_list(language: str) -> frozenset[str]:
+    facts = language_named(language)
+    retyped = str.maketrans({pair[0]: pair[1] for pair in facts.also_typed.split()})
+    words = facts.stop_words
+    return frozenset([*words.split(), *(words.translate(retyped).split() if retyped else ())])
+
+
+def nltk_list(name: str) -> frozenset[str] | None:
+    """None if NLTK's data is neither here nor to be had, or is older than this list."""
     from ..models.nltk_data import files
 
-    lists, language = files("corpora/stopwords"), name.removeprefix(NLTK_PREFIX)
-    if language not in lists:
-        raise InputError(
-            f"The server's copy of NLTK's stop words is too old to have {language.title()}: "
-            "choose another list, or update that copy."
-        )
-    return stop_list([lists[language].decode()])
+    try:
+        words = files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode()
+    except (InputError, KeyError):
+        return None
+    if name == "nltk-greek":
+        # It is Ancient Greek, and spells final ς as σ: alone, it would leave "της" and "είναι".
+        return _spelled(words.upper() + " " + words, "greek") | built_in_list("greek")
+    return _spelled(words, language_of(name))
 
 
-def stop_list(words: str | Iterable[str] | None) -> frozenset[str]:
-    """A list by its name, or the given words, spelled as lower-case tokens are."""
-    if isinstance(words, str):
-        return _named_list(words)
-    return frozenset(normalise(" ".join(words or ()).split(), lowercase=True))
+def stand_in_notice(name: str) -> str | None:
+    """What to tell a user who asked for one of NLTK's lists, if it can't be had."""
+    if not name.startswith(NLTK_PREFIX) or recall(nltk_list, name) is not None:
+        return None
+    label = LANGUAGES[language_of(name)].label
+    return f"NLTK's {label} stop words can't be had here, so the built-in {label} list is used."
 
 
-def stems(words: list[str], language: str) -> list[str]:
-    choose(STEMMERS, language, "stemmer")
-    # A stemmer is not thread-safe, and its cache only slows a list of distinct words.
-    found = Stemmer.Stemmer(language, 0).stemWords(words)
-    return [stem or word for stem, word in zip(found, words, strict=True)]
-
-
-def lemmas(words: list[str], language: str) -> list[str]:
-    import simplemma
-
-    code = choose(LEMMA_LANGUAGES, language, "language with lemmas")
-    return [simplemma.lemmatize(word, code) if word else word for word in words]
+def stop_list(words: str | Iterable[str] | None, language: str = "english") -> frozenset[str]:
+    """A list by its name, or the given words, spelled as the language's lower-case tokens are."""
+    if not isinstance(words, str):
+        return _spelled(" ".join(words or ()), language)
+    if words not in LANGUAGES:
+        choose(STOP_LISTS, words, "stop-word list")
+    if notice := stand_in_notice(words):
+        warnings.warn(notice, stacklevel=2)
+    elif words.startswith(NLTK_PREFIX):
+        return recall(nltk_list, words) or frozenset()
+    return built_in_list(language_of(words))

@@ -11,10 +11,11 @@ THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 UNSPACED = f"[{HAN}{KANA}{THAI_LAO_BURMESE_KHMER}]"
 
 _UNSPACED_RUN = re.compile(f"{UNSPACED}+")
+_TAG_SIGNS, _LONGEST_TAG = ("#", "@"), 12
 _ONLY_HAN = re.compile(f"[{HAN}]+")
 # Ligatures, Arabic presentation forms, and full- and half-width letters.
 _COMPATIBILITY = re.compile("[\u0132\u0133\ufb00-\ufc5d\ufe80-\ufefc\uff10-\uff9f]")
-_PLAINER = {"’": "'", "\xad": "", "\u2060": "", "\ufe0f": ""}
+_PLAINER = {"’": "'", "\xad": "", "\u2060": "", "\ufe0f": "", "ſ": "s", "ʼ": "'"}
 
 
 def is_japanese(chunks: pl.Series) -> bool:
@@ -27,6 +28,8 @@ def space_out(text: str, japanese: bool, space: str = " ") -> str:
     """Put spaces between the words of scripts that have none."""
 
     def segment(run: re.Match[str]) -> str:
+        if text[run.start() - 1 : run.start()] in _TAG_SIGNS and len(run[0]) <= _LONGEST_TAG:
+            return run[0]
         if not japanese and _ONLY_HAN.fullmatch(run[0]):
             import rjieba
 
@@ -40,7 +43,11 @@ def space_out(text: str, japanese: bool, space: str = " ") -> str:
     return _UNSPACED_RUN.sub(segment, text)
 
 
-def normalise(words: list[str], lowercase: bool) -> list[str]:
+def lower(text: str, dotless_i: bool = False) -> str:
+    return (text.replace("I", "ı") if dotless_i else text).replace("İ", "i").lower()
+
+
+def normalise(words: list[str], lowercase: bool, dotless_i: bool = False) -> list[str]:
     """One spelling for each word. Joining them lets every step run once, in C."""
     text = "\n".join(words)
     if not text.isascii():
@@ -49,7 +56,7 @@ def normalise(words: list[str], lowercase: bool) -> list[str]:
         text = _COMPATIBILITY.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = unicodedata.normalize("NFC", text)
     if lowercase:
-        text = text.replace("İ", "i").lower()
+        text = lower(text, dotless_i)
     spelled = text.split("\n") if words else []
     # Some tokenisers make a token of a lone soft hyphen, and no term may be empty.
     return (

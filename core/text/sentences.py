@@ -2,24 +2,54 @@
 
 import polars as pl
 
+from .languages import language_named
+
 CLOSERS = r"""["'”’»)\]」』）]"""
 _SHORT_FORMS = (
     "mr|mrs|ms|messrs|dr|prof|rev|hon|st|mt|jr|sr|gen|col|capt|lt|sgt|gov|sen|rep|mme|mlle|"
     "vs|cf|viz|fig|vol|pp|approx|dept|inc|ltd|corp|jan|feb|aug|sept|oct|nov|dec"
 )
-# A known short form, an initial other than "I", or dotted letters such as "U.S." and "e.g.".
-ABBREVIATION = rf"""(?:^|[\s"“(\[-])(?:(?i:{_SHORT_FORMS})\.|[\p{{Lu}}--I]\.|(?:\p{{L}}\.){{2,}})"""
 _BLANK_LINE = r"\n[^\S\n]*\n\s*"
+# Unicode's sentence terminals. Burmese ၊ is among them, though it is a comma.
+_STOP = r"[\p{Sentence_Terminal}…។៕།--၊]"
+# These need no space after them.
+_TIGHT_STOP = r"(?:[。！？｡።፧։။។៕]|፡፡)"
+_THAI_OR_LAO = r"[\p{Thai}\p{Lao}--[ๆໆฯ]]"
 
-# Text up to anything that might end a sentence.
-CANDIDATE = rf"(?s).+?(?:[.!?…।॥؟۔]+{CLOSERS}*\s+|[。！？]+{CLOSERS}*\s*|{_BLANK_LINE}|\z)"
+
+def abbreviation(short_forms: str = "") -> str:
+    """A known short form, an initial other than "I", or dotted letters such as "U.S." and "e.g."."""
+    known = "|".join([_SHORT_FORMS, *short_forms.split()])
+    return rf"""(?:^|[\s"“(\[-])(?:(?i:{known})\.|[\p{{Lu}}--I]\.|(?:\p{{L}}\.){{2,}})"""
 
 
-def starts_sentence(candidate: pl.Expr) -> pl.Expr:
+def sentence_rule(language: str) -> tuple[str, pl.Expr]:
+    """A pattern for text up to anything that might end a sentence, and which such `text`s start one."""
+    facts = language_named(language)
+    ends = [
+        # French sets a space inside its quotation marks.
+        rf"[{_STOP}{facts.sentence_ends}]+(?:[ \xa0\u202f]»|{CLOSERS}*)\s+",
+        rf"{_TIGHT_STOP}+{CLOSERS}*\s*",
+        r"\p{Ethiopic} ?::\s*",
+        # Thai and Lao have no full stop: a space after a long run of letters stands for it.
+        rf"{_THAI_OR_LAO}{{20}}\s+",
+        _BLANK_LINE,
+        r"\z",
+    ]
+    candidate = pl.col("text")
     before = candidate.shift()
     # A lower-case word after a plain full stop does start one: many corpora are all lower case.
     goes_on = before.str.contains(rf"(?:{CLOSERS}|\.\.|…|\betc\.)\s+$") & candidate.str.contains(
         r"^\p{Ll}"
     )
-    abbreviated = before.str.contains(rf"{ABBREVIATION}\s+$")
-    return before.str.contains(rf"{_BLANK_LINE}$") | ~(abbreviated | goes_on)
+    ordinal = r"|(?:^|\s)[0-9]{1,2}\." if facts.ordinal_stops else ""
+    abbreviated = before.str.contains(rf"(?:{abbreviation(facts.short_forms)}{ordinal})\s+$")
+    starts = before.str.contains(rf"{_BLANK_LINE}$") | ~(abbreviated | goes_on)
+    return rf"(?s).+?(?:{'|'.join(ends)})", starts
+
+
+CANDIDATE = sentence_rule("english")[0]
+
+
+def starts_sentence(_: pl.Expr) -> pl.Expr:
+    return sentence_rule("english")[1]

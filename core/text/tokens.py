@@ -1,76 +1,32 @@
 """Text as arrays of word ids. Whatever depends only on the word is done once per distinct word."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
-from scipy import sparse
 
 from ..corpus.documents import Corpus
-from ..runtime.arrays import even_batches, in_threads, kept_offsets, look_up, offsets_of
-from ..runtime.errors import InputError
+from ..runtime import progress
+from ..runtime.arrays import even_batches, kept_offsets, look_up
+from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..runtime.results import recall
 from .analyzer import Analyzer
-from .chunks import Numbered, cut_into_chunks, expand, number, plain_arrow
-from .languages import stop_list
-from .scripts import UNSPACED, is_japanese, space_out
+from .guessing import evident_language, propose_language
+from .kinds import KINDS
+from .languages import language_named, language_of, stop_list
+from .scans import Scan, scan_of, text_bytes
+from .sequences import Sequences, count_matrix, tally
 
-_COUNTED_AT_ONCE = 2_000_000
+__all__ = ["Sequences", "Tokens", "count_matrix", "tokenize", "tokenize_with"]
 
-
-class Scan(NamedTuple):
-    """A corpus's words as written, and what is needed to find each one in the text again."""
-
-    written: Numbered
-    chunks: Numbered
-    chunk_words: Numbered
-    japanese: bool
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Sequences:
-    """Sequence s is `ids[offsets[s]:offsets[s + 1]]`. The vocabulary is sorted."""
-
-    ids: np.ndarray
-    offsets: np.ndarray
-    vocabulary: pl.Series
-    memo: dict[Any, Any] = field(default_factory=dict, init=False)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __repr__(self) -> str:
-        return f"<{len(self.ids):,} tokens in {len(self):,} documents>"
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.diff(self.offsets)
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.vocabulary.to_list())}
-
-    @cached_property
-    def frequencies(self) -> np.ndarray:
-        return np.bincount(self.ids, minlength=len(self.vocabulary))
-
-    @cached_property
-    def counts(self) -> sparse.csc_array:
-        return count_matrix(self.ids, self.offsets, len(self.vocabulary))
-
-    def row(self, document: int) -> np.ndarray:
-        document = range(len(self))[document]
-        return self.ids[self.offsets[document] : self.offsets[document + 1]]
-
-    def words(self, document: int) -> list[str]:
-        return self.vocabulary.gather(self.row(document)).to_list()
-
-    def take(self, rows: np.ndarray) -> "Sequences":
-        lists = pa.LargeListArray.from_arrays(self.offsets, self.ids).take(rows)
-        return Sequences(lists.values.to_numpy(), offsets_of(self.lengths[rows]), self.vocabulary)
+_NEVER_CONTENT = frozenset({"links", "mentions"})
+# A filter that leaves less text than this is read in the language of the whole.
+_BYTES_TO_JUDGE = 2000
+_BLOCK = 250_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,26 +36,45 @@ class Tokens(Sequences):
     corpus: Corpus
     analyzer: Analyzer
     scan: Scan
-    # For each distinct written word, its term's id, or -1 for a stop word.
+    # For each distinct written word, its term's id, or -1 for a stop word or one filtered out.
     term_of_written: np.ndarray
+
+    @property
+    def language(self) -> str:
+        return self.analyzer.language
 
     def variant(self, **changes: Any) -> "Tokens":
         """The same texts with other analyzer settings."""
         analyzer = replace(self.analyzer, **changes)
         if analyzer == self.analyzer:
             return self
-        if analyzer not in self.memo:
-            self.memo[analyzer] = tokenize_with(self.corpus, analyzer)
-        return self.memo[analyzer]
+        if analyzer.cutting == self.analyzer.cutting:
+            return recall(_tokens, self.corpus, self.scan, analyzer)
+        return recall(tokenize_with, self.corpus, analyzer)
 
     @property
     def unfiltered(self) -> "Tokens":
-        """With stop words left in, so that neighbours here are neighbours in the text."""
-        return self.variant(stop_words=frozenset())
+        """With every word left in, so that neighbours here are neighbours in the text."""
+        return self.variant(stop_words=frozenset(), leave_out=frozenset())
 
     @property
     def unstemmed(self) -> "Tokens":
         return self.variant(stem=None, lemmas=None)
+
+    @property
+    def content(self) -> "Tokens":
+        """What summaries show: no stop words, the language's or the user's, links or mentions."""
+        leave_out = self.analyzer.leave_out | _NEVER_CONTENT
+        return self.variant(stop_words=self.analyzer.hidden_words, leave_out=leave_out)
+
+    @cached_property
+    def is_content(self) -> np.ndarray:
+        """Which terms `content` keeps. A stem that stop words share goes with most of its uses."""
+        content = self.content
+        kept = np.flatnonzero(content.term_of_written >= 0)
+        times = np.zeros(len(self.vocabulary), dtype=np.int64)
+        times[self.term_of_written[kept]] = content.frequencies[content.term_of_written[kept]]
+        return 2 * times > self.frequencies
 
     def terms_in_text(self, document: int) -> np.ndarray:
         """A term id for each of the document's written words; -1 for a stop word."""
@@ -109,49 +84,11 @@ class Tokens(Sequences):
         if not len(self.scan.written.ids):
             raise InputError("These texts have no words, only spaces or punctuation: load others.")
         if not len(self.ids):
-            raise InputError("Every word here is a stop word: turn stop words off to see them.")
+            raise InputError(
+                "Every word here is a stop word, or of a kind that is left out: "
+                "show those words, or load texts that have others."
+            )
         return self
-
-
-def count_matrix(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
-    def count_rows(rows: slice) -> sparse.csc_array:
-        edges = offsets[rows.start : rows.stop + 1]
-        return _count(ids[edges[0] : edges[-1]], edges - edges[0], width)
-
-    # Each batch lists every column, so wide tables take fewer batches.
-    size = max(_COUNTED_AT_ONCE, 4 * width)
-    parts = in_threads(count_rows, even_batches(offsets, size, size))
-    return sparse.vstack(parts, format="csc") if len(parts) > 1 else parts[0]
-
-
-def _count(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
-    # No count exceeds its row's length, and narrow ones are quicker to move.
-    ones = np.ones(len(ids), dtype=np.min_scalar_type(np.diff(offsets).max(initial=1)))
-    # Turning rows into columns is a counting sort, which leaves repeats side by side.
-    rows = sparse.csr_array((ones, ids, offsets.astype(np.int32)), (len(offsets) - 1, width))
-    counts = rows.tocsc()
-    counts.has_sorted_indices = True
-    counts.sum_duplicates()
-    counts.data = counts.data.astype(np.int32)
-    return counts
-
-
-def _scan(corpus: Corpus, analyzer: Analyzer) -> Scan:
-    key = (analyzer.tokenizer, analyzer.lowers_first)
-    if key not in corpus.memo:
-        if "chunks" not in corpus.memo:
-            corpus.memo["chunks"] = cut_into_chunks(corpus.text)
-        chunks = corpus.memo["chunks"]
-        distinct, japanese = chunks.distinct, analyzer.japanese
-        if analyzer.splitter.segments and len(rows := distinct.str.contains(UNSPACED).arg_true()):
-            unspaced = distinct.gather(rows)
-            # A short second text may have no kana to show that it is Japanese too.
-            japanese = japanese or is_japanese(unspaced)
-            spaced = [space_out(chunk, japanese) for chunk in unspaced.to_list()]
-            distinct = distinct.clone().scatter(rows, spaced)
-        words = number(plain_arrow(analyzer.split(distinct)))
-        corpus.memo[key] = Scan(expand(chunks, words), chunks, words, japanese)
-    return corpus.memo[key]
 
 
 def _sorted_ids(words: list[str]) -> tuple[np.ndarray, pl.Series]:
@@ -162,39 +99,106 @@ def _sorted_ids(words: list[str]) -> tuple[np.ndarray, pl.Series]:
     return ids, column.gather(example)
 
 
-def tokenize_with(corpus: Corpus, analyzer: Analyzer) -> Tokens:
-    scan = _scan(corpus, analyzer)
-    key = (analyzer.tokenizer, "spellings", analyzer.lowercase)
-    if key not in corpus.memo:
-        corpus.memo[key] = _sorted_ids(analyzer.spell(scan.written.distinct.to_list()))
-    term_of_written, vocabulary = corpus.memo[key]
+def _spellings(scan: Scan, analyzer: Analyzer) -> tuple[np.ndarray, pl.Series]:
+    return _sorted_ids(analyzer.spell(scan.written.distinct.to_list()))
 
-    if analyzer.stop_words or analyzer.stem or analyzer.lemmas:
-        kept = np.flatnonzero(~np.array(analyzer.are_stop_words(vocabulary.to_list()), dtype=bool))
-        term_of_word = np.full(len(vocabulary), -1, dtype=np.int32)
-        terms = analyzer.reduce(vocabulary.gather(kept).to_list())
-        term_of_word[kept], vocabulary = _sorted_ids(terms)
-        term_of_written = term_of_word[term_of_written]
 
-    ids, offsets = look_up(term_of_written, scan.written.ids), scan.written.offsets
-    if analyzer.stop_words:
-        positions = np.flatnonzero(ids >= 0)
-        ids, offsets = ids.take(positions), kept_offsets(offsets, positions)
-    analyzer = replace(analyzer, japanese=scan.japanese)
+def _terms(scan: Scan, analyzer: Analyzer) -> tuple[np.ndarray, pl.Series]:
+    """Each distinct written word's term id, and the terms."""
+    plain = replace(analyzer, stop_words=frozenset(), leave_out=frozenset(), stem=None, lemmas=None)
+    word_of_written, words = recall(_spellings, scan, plain)
+    if analyzer == plain:
+        return word_of_written, words
+    kept = np.flatnonzero(~analyzer.are_stop_words(words.to_list()))
+    term_of_word, terms = np.full(len(words), -1, dtype=np.int32), words.gather(kept)
+    if analyzer.stem or analyzer.lemmas:
+        term_of_word[kept], terms = _sorted_ids(analyzer.reduce(terms.to_list()))
+    else:
+        term_of_word[kept] = np.arange(len(kept))
+    return term_of_word[word_of_written], terms
+
+
+def _only_used(term_of_written: np.ndarray, terms: pl.Series, scan: Scan) -> tuple[np.ndarray, pl.Series]:
+    present = tally(scan.written.ids, len(term_of_written)) > 0
+    # The extra last entry is for stop words, whose id is -1.
+    used = np.zeros(len(terms) + 1, dtype=bool)
+    used[term_of_written[present]] = True
+    used[-1] = False
+    renumbered = np.where(used, np.cumsum(used, dtype=np.int32) - 1, -1)
+    return renumbered[term_of_written], terms.gather(np.flatnonzero(used))
+
+
+def _kept_ids(term_of_written: np.ndarray, scan: Scan) -> tuple[np.ndarray, np.ndarray]:
+    """The ids and offsets without stop words, in blocks, so that no temporary is large."""
+    written = scan.written
+    ids, offsets = np.empty(len(written.ids), dtype=np.int32), np.zeros_like(written.offsets)
+    for rows in even_batches(written.offsets, _BLOCK, _BLOCK):
+        progress.report()
+        edges, filled = written.offsets[rows.start : rows.stop + 1], offsets[rows.start]
+        terms = look_up(term_of_written, written.ids[edges[0] : edges[-1]])
+        positions = np.flatnonzero(terms >= 0)
+        terms.take(positions, out=ids[filled : filled + len(positions)], mode="wrap")
+        offsets[rows.start : rows.stop + 1] = filled + kept_offsets(edges - edges[0], positions)
+    ids.resize(offsets[-1], refcheck=False)
+    return ids, offsets
+
+
+def _tokens(corpus: Corpus, scan: Scan, analyzer: Analyzer) -> Tokens:
+    term_of_written, vocabulary = recall(_terms, scan.whole or scan, analyzer)
+    if scan.whole:
+        term_of_written, vocabulary = _only_used(term_of_written, vocabulary, scan)
+    if analyzer.removes:
+        ids, offsets = _kept_ids(term_of_written, scan)
+    else:
+        ids, offsets = look_up(term_of_written, scan.written.ids), scan.written.offsets
     return Tokens(ids, offsets, vocabulary, corpus, analyzer, scan, term_of_written)
 
 
+def tokenize_with(corpus: Corpus, analyzer: Analyzer) -> Tokens:
+    with progress.part(0, 0.8):
+        scan = scan_of(corpus, analyzer.cutting)
+    with progress.part(0.8, 1):
+        analyzer = replace(analyzer, japanese=scan.japanese, segmented=scan.segmented)
+        return _tokens(corpus, scan, analyzer)
+
+
+def implied_language(*names: object) -> str | None:
+    """That of the first stop list, stemmer or set of lemmas that is named."""
+    return next((language_of(name) for name in names if name and isinstance(name, str)), None)
+
+
+def _proposed_language(corpus: Corpus) -> str:
+    judged = corpus.whole is not corpus and text_bytes(corpus) >= _BYTES_TO_JUDGE
+    return (judged and evident_language(corpus.text)) or propose_language(corpus.whole.text)
+
+
+def _listed(words: Iterable[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
+
+
+@takes(lambda corpus, tokenizer, **_: text_bytes(corpus) / (1e7 if tokenizer == "nltk" else 6e7))
 def tokenize(
     corpus: Corpus,
     *,
+    language: str | None = None,
     stop_words: str | Iterable[str] | None = None,
     extra_stop_words: Iterable[str] = (),
+    leave_out: Iterable[str] = (),
     stem: str | None = None,
     lemmas: str | None = None,
     lowercase: bool = True,
     tokenizer: str = "words",
 ) -> Tokens:
-    """`stop_words` is a list's name or the words themselves; `stem` and `lemmas` are languages."""
-    extra = [extra_stop_words] if isinstance(extra_stop_words, str) else list(extra_stop_words)
-    removed = stop_list(stop_words) | stop_list(extra)
-    return tokenize_with(corpus, Analyzer(tokenizer, lowercase, removed, stem, lemmas))
+    """`stop_words` is a list's name or the words themselves; `stem` and `lemmas` are languages.
+
+    Without a `language`, it is the one that those imply, or else the one that the texts suggest.
+    """
+    language = language or implied_language(stop_words, stem, lemmas) or _proposed_language(corpus)
+    language_named(language)
+    removed = stop_list(stop_words, language) | stop_list(_listed(extra_stop_words), language)
+    kinds = frozenset(_listed(leave_out))
+    for kind in kinds:
+        choose(KINDS, kind, "kind of token")
+    japanese = language == "japanese"
+    analyzer = Analyzer(tokenizer, lowercase, removed, stem, lemmas, japanese, language, kinds)
+    return tokenize_with(corpus, analyzer)

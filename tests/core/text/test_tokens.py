@@ -11,6 +11,7 @@ from nltk.stem.snowball import SnowballStemmer
 from nltk.tokenize import NLTKWordTokenizer
 
 import lexiscope
+from lexiscope.core.models.nltk_data import find
 from lexiscope.core.text import languages
 from lexiscope.core.text.passages import Original
 from lexiscope.core.text.tokenizers import TOKENIZERS
@@ -84,7 +85,7 @@ def test_every_stop_list_loads(name, nltk_data):
     from nltk.corpus.reader import WordListCorpusReader
 
     if name.startswith("nltk-"):
-        held = WordListCorpusReader(lexiscope.nltk_data.find("corpora/stopwords"), ".*").fileids()
+        held = WordListCorpusReader(find("corpora/stopwords"), ".*").fileids()
         if name.removeprefix("nltk-") not in held:
             with pytest.raises(lexiscope.InputError, match="copy of NLTK's stop words"):
                 languages.stop_list(name)

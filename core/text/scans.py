@@ -1,0 +1,96 @@
+"""A corpus's words as they are written. Texts are scanned once, for all filters and spellings."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ..corpus.documents import Corpus
+from ..runtime import progress
+from ..runtime.arrays import look_up
+from ..runtime.estimates import takes
+from ..runtime.memory import require_memory
+from ..runtime.results import recall
+from .analyzer import Cutting
+from .chunks import Numbered, cut_into_chunks, expand, number, plain_arrow
+from .scripts import THAI_LAO_BURMESE_KHMER, UNSPACED, is_japanese, space_out
+
+# Ids of chunks and of words, and the distinct ones' spellings, for each byte of text.
+_BYTES_A_BYTE = 2.5
+# Words are shorter than this on average, and clauses longer, in characters and in alphabets.
+_LONGEST_MEAN_WORD, _LONGEST_MEAN_SPELLED_WORD = 3.3, 7.5
+_JUDGED_CHUNKS = 200_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scan:
+    """The words, and what is needed to find each one in the text again."""
+
+    written: Numbered
+    chunks: Numbered
+    chunk_words: Numbered
+    japanese: bool
+    segmented: bool
+    # The scan that these documents were taken from, whose distinct words they share.
+    whole: "Scan | None" = None
+
+
+def text_bytes(corpus: Corpus) -> int:
+    return int(corpus.text.str.len_bytes().cast(pl.Int64).sum())
+
+
+@takes(lambda corpus: text_bytes(corpus) / 1.5e8)
+def _chunks(corpus: Corpus) -> Numbered:
+    size = text_bytes(corpus) * _BYTES_A_BYTE
+    require_memory(size, "Reading the words of these texts", "load fewer texts")
+    return cut_into_chunks(corpus.text)
+
+
+def _is_segmented(chunks: Numbered) -> bool:
+    """Whether text in a script without spaces comes in word-sized chunks, side by side."""
+    ids = chunks.ids[:_JUDGED_CHUNKS]
+    letters = look_up(chunks.distinct.str.count_matches(UNSPACED).to_numpy(), ids)
+    spelled = chunks.distinct.str.contains(f"[{THAI_LAO_BURMESE_KHMER}]").to_numpy()
+    unspaced = letters > 0
+    follows = unspaced[1:] & unspaced[:-1]
+    follows[chunks.offsets[(chunks.offsets > 0) & (chunks.offsets < len(ids))] - 1] = False
+    longest = np.where(spelled[ids[unspaced]], _LONGEST_MEAN_SPELLED_WORD, _LONGEST_MEAN_WORD)
+    return bool(2 * follows.sum() >= unspaced.sum() > 0 and letters.sum() <= longest.sum())
+
+
+@takes(lambda corpus, cutting: text_bytes(corpus) / (1e7 if cutting.tokenizer == "nltk" else 7e7))
+def _scan(corpus: Corpus, cutting: Cutting) -> Scan:
+    with progress.part(0, 0.4):
+        chunks = recall(_chunks, corpus)
+    distinct, japanese, segmented = chunks.distinct, cutting.japanese, bool(cutting.segmented)
+    if cutting.splitter.segments and len(rows := distinct.str.contains(UNSPACED).arg_true()):
+        unspaced = distinct.gather(rows)
+        # A short second text may have no kana to show that it is Japanese too.
+        japanese = japanese or is_japanese(unspaced)
+        segmented = _is_segmented(chunks) if cutting.segmented is None else cutting.segmented
+        if not segmented:
+            with progress.part(0.4, 0.6):
+                spaced = [space_out(chunk, japanese) for chunk in progress.over(unspaced.to_list())]
+            distinct = distinct.clone().scatter(rows, pl.Series(spaced, dtype=pl.String))
+    with progress.part(0.6, 0.85):
+        words = number(plain_arrow(cutting.split(distinct)))
+    with progress.part(0.85, 1):
+        return Scan(expand(chunks, words), chunks, words, japanese, segmented)
+
+
+def _taken(corpus: Corpus, whole: Scan) -> Scan:
+    rows = corpus.rows_in_whole
+    return replace(
+        whole, written=whole.written.take(rows), chunks=whole.chunks.take(rows), whole=whole
+    )
+
+
+def is_all_of_whole(corpus: Corpus) -> bool:
+    """True of a corpus that only gained a column."""
+    whole = corpus.whole
+    return whole is corpus or np.array_equal(corpus.rows_in_whole, np.arange(len(whole)))
+
+
+def scan_of(corpus: Corpus, cutting: Cutting) -> Scan:
+    whole = recall(_scan, corpus.whole, cutting)
+    return whole if is_all_of_whole(corpus) else recall(_taken, corpus, whole)

@@ -1,0 +1,54 @@
+"""Stems and lemmas, for every language that their libraries cover."""
+
+import Stemmer
+
+from ..runtime import progress
+from ..runtime.errors import choose
+from .languages import NLTK_PREFIX
+
+_NLTK_SNOWBALL = (
+    "arabic danish dutch english finnish french german hungarian italian norwegian portuguese "
+    "romanian russian spanish swedish"
+)
+STEMMERS = (
+    {name: f"{name.title()} Snowball" for name in Stemmer.algorithms()}
+    | {"porter": "English Porter (1980)", "dutch_porter": "Dutch Porter"}
+    | {NLTK_PREFIX + name: f"{name.title()} Snowball (NLTK)" for name in _NLTK_SNOWBALL.split()}
+    | {NLTK_PREFIX + "porter": "English Porter (NLTK)"}
+)
+_LEMMA_CODES = (
+    "albanian:sq ancient-greek:grc arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca "
+    "czech:cs danish:da dutch:nl english:en esperanto:eo estonian:et finnish:fi french:fr "
+    "galician:gl georgian:ka german:de greek:el hebrew:he hindi:hi hungarian:hu icelandic:is "
+    "indonesian:id irish:ga italian:it latin:la latvian:lv lithuanian:lt luxembourgish:lb "
+    "macedonian:mk malay:ms malayalam:ml manx:gv middle-english:enm northern-sami:se "
+    "norwegian:nb nynorsk:nn persian:fa polish:pl portuguese:pt romanian:ro russian:ru "
+    "scottish-gaelic:gd serbo-croatian:hbs slovak:sk slovenian:sl spanish:es swahili:sw "
+    "swedish:sv tagalog:tl turkish:tr ukrainian:uk welsh:cy"
+)
+LEMMA_LANGUAGES = dict(pair.split(":") for pair in _LEMMA_CODES.split())
+
+
+def stems(words: list[str], stemmer: str) -> list[str]:
+    choose(STEMMERS, stemmer, "stemmer")
+    if stemmer.startswith(NLTK_PREFIX):
+        from nltk.stem import PorterStemmer, SnowballStemmer
+
+        name = stemmer.removeprefix(NLTK_PREFIX)
+        # A new one for each word: the Arabic stemmer carries state from one word to the next.
+        kept = PorterStemmer() if name == "porter" else SnowballStemmer(name)
+        found = [
+            (SnowballStemmer(name) if name == "arabic" else kept).stem(word)
+            for word in progress.over(words)
+        ]
+    else:
+        # A stemmer is not thread-safe, and its cache only slows a list of distinct words.
+        found = Stemmer.Stemmer(stemmer, 0).stemWords(words)
+    return [stem or word for stem, word in zip(found, words, strict=True)]
+
+
+def lemmas(words: list[str], language: str) -> list[str]:
+    import simplemma
+
+    code = choose(LEMMA_LANGUAGES, language, "language with lemmas")
+    return [simplemma.lemmatize(word, code) if word else word for word in progress.over(words)]
