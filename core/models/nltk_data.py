@@ -11,9 +11,11 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..runtime import progress
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE, settings
-from .downloads import DownloadError, Progress, check_download_size, make_once, open_url
+from .downloads import build_once, check_download_size
+from .transfers import Body, DownloadError
 
 if TYPE_CHECKING:
     from nltk.data import PathPointer
@@ -57,21 +59,25 @@ def is_whole_package(path: Path, name: str) -> bool:
         return False
 
 
-def fetch(resource: str, progress: Progress | None = None) -> "PathPointer":
+def fetch(resource: str) -> "PathPointer":
     """Find the package, or else download it. NLTK's own loaders see it afterwards."""
-    if (found := find(resource)) is not None:
+    name, folder = resource.partition("/")[2], download_folder()
+    copy = folder / f"{resource}.zip"
+    found = find(resource)
+    if copy.is_file() and not is_whole_package(copy, name):
+        copy.unlink(missing_ok=True)
+        found = find(resource)
+    if found is not None:
         return found
-    name = resource.partition("/")[2]
     what = f"NLTK's “{name}”"
     url = f"{(settings().nltk_mirror or PACKAGES_URL).rstrip('/')}/{resource}.zip"
-    folder = download_folder()
 
-    def download(path: Path, report: Progress) -> None:
-        with open_url(url) as body, path.open("wb") as file:
+    def download(path: Path) -> None:
+        with Body(url) as body, path.open("wb") as file:
             check_download_size(body.size / MEGABYTE, what)
             while chunk := body.read(1 << 16):
                 file.write(chunk)
-                report(body.received / body.size if body.size else 0)
+                progress.report(body.received / body.size if body.size else 0)
         if not is_whole_package(path, name):
             raise DownloadError("the host sent a damaged file")
         # NLTK refuses data that a group can write to, which is the default on some systems.
@@ -79,18 +85,18 @@ def fetch(resource: str, progress: Progress | None = None) -> "PathPointer":
         folder.chmod(0o755)
 
     remedy = "check the connection and try again, or put it in the folder that NLTK_DATA names"
-    make_once(folder / f"{resource}.zip", download, what, remedy, progress)
+    build_once(copy, download, what, remedy)
     if (found := find(resource)) is None:
         raise InputError(
-            f"The server's copy of {what} is damaged or can be changed by other accounts, so NLTK "
+            f"The server's copy of {what} can be changed by other accounts, so NLTK "
             "won't read it: delete it and try again."
         )
     return found
 
 
-def files(resource: str, progress: Progress | None = None) -> dict[str, bytes]:
+def files(resource: str) -> dict[str, bytes]:
     """Every file of a package, its README too, in name order. Names are like "neg/cv000.txt"."""
-    found = fetch(resource, progress)
+    found = fetch(resource)
     if hasattr(found, "zipfile"):
         with zipfile.ZipFile(found.zipfile.filename) as archive:
             contents = {

@@ -28,7 +28,9 @@ class Numbered:
         return Numbered(*take_rows(self.ids, self.offsets, rows), self.distinct)
 
 
-def take_rows(ids: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def take_rows(
+    ids: np.ndarray, offsets: np.ndarray, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The ids and offsets of these rows alone."""
     lists = pa.LargeListArray.from_arrays(offsets, ids).take(rows)
     return lists.values.to_numpy(), lists.offsets.to_numpy()

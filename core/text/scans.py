@@ -30,7 +30,8 @@ class Scan:
     chunks: Numbered
     chunk_words: Numbered
     japanese: bool
-    segmented: bool
+    # None if no script in these texts is written without spaces.
+    segmented: bool | None
     # The scan that these documents were taken from, whose distinct words they share.
     whole: "Scan | None" = None
 
@@ -62,7 +63,7 @@ def _is_segmented(chunks: Numbered) -> bool:
 def _scan(corpus: Corpus, cutting: Cutting) -> Scan:
     with progress.part(0, 0.4):
         chunks = recall(_chunks, corpus)
-    distinct, japanese, segmented = chunks.distinct, cutting.japanese, bool(cutting.segmented)
+    distinct, japanese, segmented = chunks.distinct, cutting.japanese, cutting.segmented
     if cutting.splitter.segments and len(rows := distinct.str.contains(UNSPACED).arg_true()):
         unspaced = distinct.gather(rows)
         # A short second text may have no kana to show that it is Japanese too.

@@ -1,20 +1,25 @@
 """Stems and lemmas, for every language that their libraries cover."""
 
+from collections.abc import Collection
+
 import Stemmer
 
 from ..runtime import progress
 from ..runtime.errors import choose
-from .languages import NLTK_PREFIX
+from .languages import NLTK_PREFIX, language_of
 
 _NLTK_SNOWBALL = (
     "arabic danish dutch english finnish french german hungarian italian norwegian portuguese "
     "romanian russian spanish swedish"
 )
 STEMMERS = (
-    {name: f"{name.title()} Snowball" for name in Stemmer.algorithms()}
-    | {"porter": "English Porter (1980)", "dutch_porter": "Dutch Porter"}
-    | {NLTK_PREFIX + name: f"{name.title()} Snowball (NLTK)" for name in _NLTK_SNOWBALL.split()}
-    | {NLTK_PREFIX + "porter": "English Porter (NLTK)"}
+    {name: f"{name.title()} stems (Snowball)" for name in Stemmer.algorithms()}
+    | {"porter": "English stems (Porter, 1980)", "dutch_porter": "Dutch stems (Porter)"}
+    | {
+        NLTK_PREFIX + name: f"{name.title()} stems (NLTK's Snowball)"
+        for name in _NLTK_SNOWBALL.split()
+    }
+    | {NLTK_PREFIX + "porter": "English stems (NLTK's Porter)"}
 )
 _LEMMA_CODES = (
     "albanian:sq ancient-greek:grc arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca "
@@ -27,6 +32,13 @@ _LEMMA_CODES = (
     "swedish:sv tagalog:tl turkish:tr ukrainian:uk welsh:cy"
 )
 LEMMA_LANGUAGES = dict(pair.split(":") for pair in _LEMMA_CODES.split())
+
+
+def made_for(language: str, names: Collection[str]) -> str | None:
+    """The usual one among these stemmers, lemmas or stop lists for the language, if it has one."""
+    if language in names or language == "other":
+        return language if language in names else None
+    return next((name for name in names if language_of(name) == language), None)
 
 
 def stems(words: list[str], stemmer: str) -> list[str]:

@@ -118,7 +118,9 @@ def _terms(scan: Scan, analyzer: Analyzer) -> tuple[np.ndarray, pl.Series]:
     return term_of_word[word_of_written], terms
 
 
-def _only_used(term_of_written: np.ndarray, terms: pl.Series, scan: Scan) -> tuple[np.ndarray, pl.Series]:
+def _only_used(
+    term_of_written: np.ndarray, terms: pl.Series, scan: Scan
+) -> tuple[np.ndarray, pl.Series]:
     present = tally(scan.written.ids, len(term_of_written)) > 0
     # The extra last entry is for stop words, whose id is -1.
     used = np.zeros(len(terms) + 1, dtype=bool)
@@ -167,7 +169,7 @@ def implied_language(*names: object) -> str | None:
     return next((language_of(name) for name in names if name and isinstance(name, str)), None)
 
 
-def _proposed_language(corpus: Corpus) -> str:
+def proposed_language(corpus: Corpus) -> str:
     judged = corpus.whole is not corpus and text_bytes(corpus) >= _BYTES_TO_JUDGE
     return (judged and evident_language(corpus.text)) or propose_language(corpus.whole.text)
 
@@ -193,7 +195,7 @@ def tokenize(
 
     Without a `language`, it is the one that those imply, or else the one that the texts suggest.
     """
-    language = language or implied_language(stop_words, stem, lemmas) or _proposed_language(corpus)
+    language = language or implied_language(stop_words, stem, lemmas) or proposed_language(corpus)
     language_named(language)
     removed = stop_list(stop_words, language) | stop_list(_listed(extra_stop_words), language)
     kinds = frozenset(_listed(leave_out))

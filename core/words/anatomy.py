@@ -2,65 +2,45 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from ..models import nltk_data
 from ..runtime.errors import InputError
-from ..text import languages
+from ..text import stemming, tagging_perceptron
 from ..text.analyzer import Analyzer, Word
 from ..text.splitting import cut
+from ..text.tagging import family, meaning
 
 COMPARED_TOKENIZERS = ("words", "nltk", "whitespace")
 
-# The Penn Treebank's tags.
-TAGS = {
-    "CC": "coordinating conjunction", "CD": "number", "DT": "determiner", "EX": "existential there",
-    "FW": "foreign word", "IN": "preposition or subordinating conjunction", "JJ": "adjective",
-    "JJR": "comparative adjective", "JJS": "superlative adjective", "LS": "list marker",
-    "MD": "modal verb", "NN": "noun", "NNS": "plural noun", "NNP": "proper noun",
-    "NNPS": "plural proper noun", "PDT": "predeterminer", "POS": "possessive ending",
-    "PRP": "personal pronoun", "PRP$": "possessive pronoun", "RB": "adverb",
-    "RBR": "comparative adverb", "RBS": "superlative adverb", "RP": "particle", "SYM": "symbol",
-    "TO": "to", "UH": "interjection", "VB": "verb, base form", "VBD": "verb, past tense",
-    "VBG": "verb, -ing form", "VBN": "verb, past participle", "VBP": "verb, present",
-    "VBZ": "verb, third person singular", "WDT": "wh-determiner", "WP": "wh-pronoun",
-    "WP$": "possessive wh-pronoun", "WRB": "wh-adverb",
-}  # fmt: skip
-FAMILIES = {
-    "NN": "Noun",
-    "VB": "Verb",
-    "MD": "Verb",
-    "JJ": "Adjective",
-    "RB": "Adverb",
-    "PR": "Pronoun",
-}
 
-
-def sentences_of(text: str) -> list[str]:
-    return cut(pl.Series([text]), "sentences")["text"].to_list()
+def sentences_of(text: str, language: str = "english") -> list[str]:
+    whole = pl.Series([text.encode(errors="replace").decode()])
+    return cut(whole, "sentences")["text"].to_list()
 
 
 def tokens_by_tokenizer(text: str, analyzer: Analyzer) -> dict[str, list[Word]]:
-    """Stop words are those of the settings or, where none are set, English ones."""
-    stop_words = analyzer.stop_words or languages.stop_list("english")
+    """Stop words are marked even where the settings keep them: the language's and the user's."""
+    marking = replace(analyzer, stop_words=analyzer.hidden_words)
     names = dict.fromkeys([*COMPARED_TOKENIZERS, analyzer.tokenizer])
-    return {n: replace(analyzer, tokenizer=n, stop_words=stop_words).read(text) for n in names}
+    return {name: replace(marking, tokenizer=name).read(text) for name in names}
+
+
+def stemmer_of(analyzer: Analyzer) -> str | None:
+    """The settings' stemmer, or else their language's."""
+    return analyzer.stem or stemming.made_for(analyzer.language, stemming.STEMMERS)
 
 
 def word_forms(text: str, analyzer: Analyzer) -> pl.DataFrame:
-    """Each token with its stem and lemma, in the settings' language where both exist, or English."""
+    """Each token with its stem and its lemma, where its language has them."""
     words = tokens_by_tokenizer(text, analyzer)[analyzer.tokenizer]
     spellings = [word.spelling for word in words]
-    language = analyzer.stem or analyzer.lemmas or "english"
-    language = language.removesuffix("_porter").replace("porter", "english")
     forms: dict[str, list[Any]] = {"Token": spellings}
-    if (stemmer := analyzer.stem or language) in languages.STEMMERS:
-        forms["Stem"] = languages.stems(spellings, stemmer)
-    if language in languages.LEMMA_LANGUAGES:
-        forms["Lemma"] = languages.lemmas(spellings, language)
+    if stemmer := stemmer_of(analyzer):
+        forms["Stem"] = replace(analyzer, stem=stemmer, lemmas=None).reduce(spellings)
+    if lemmas := analyzer.lemmas or stemming.made_for(analyzer.language, stemming.LEMMA_LANGUAGES):
+        forms["Lemma"] = stemming.lemmas(spellings, lemmas)
     return pl.DataFrame(forms | {"Stop word": [word.is_stop_word for word in words]})
 
 
@@ -74,28 +54,12 @@ class Tagged(NamedTuple):
         return pl.DataFrame(rows, ["Tag", "Meaning", "Family", "Count"], orient="row")
 
 
-def meaning(tag: str) -> str:
-    return TAGS.get(tag, "punctuation")
-
-
-def family(tag: str) -> str:
-    return FAMILIES.get(tag[:2], "Other")
-
-
-@cache
-def _perceptron() -> Any:
-    from nltk.tag import PerceptronTagger
-
-    nltk_data.fetch("taggers/averaged_perceptron_tagger_eng")
-    return PerceptronTagger()
-
-
 def tag(text: str) -> Tagged:
     """English parts of speech, by NLTK's tagger or, where its data can't be had, TextBlob's."""
     treebank = Analyzer("nltk", lowercase=False)
     sentences = [words for sentence in sentences_of(text) if (words := treebank.terms(sentence))]
     try:
-        tagged, name = _perceptron().tag_sents(sentences), "NLTK's perceptron tagger"
+        tagged, name = tagging_perceptron.load().tag_sents(sentences), "NLTK's perceptron tagger"
     except InputError:
         from textblob.en.taggers import PatternTagger
 

@@ -6,45 +6,121 @@ from typing import Any
 import streamlit as st
 
 from lexiscope import Corpus
-from lexiscope.core.text.languages import LEMMA_LANGUAGES, STEMMERS, STOP_LISTS
+from lexiscope.core.text.guessing import evident_language
+from lexiscope.core.text.languages import LANGUAGES, STOP_LISTS, language_of, stand_in_notice
+from lexiscope.core.text.stemming import LEMMA_LANGUAGES, STEMMERS, made_for
 from lexiscope.core.text.tokenizers import TOKENIZERS
+from lexiscope.core.text.tokens import implied_language, proposed_language
 
-from ..display.controls import Choice, Switch, WordList, labels_of
+from ..display import markup
+from ..display.controls import Choice, Several, Switch, WordList, labels_of
+from ..display.widgets import tied
+from . import url
 from .parameters import Stage
 from .shared import declare
+from .steps import cached
 
 _LEMMAS = "lemmas-"
 _SETTING: dict[str, Any] = {"decides": Stage.TOKENS, "outlives_texts": lambda _: True}
-
-
-def _english_first(options: Mapping[str, str]) -> dict[str | None, str]:
-    names = sorted(options, key=lambda name: not options[name].startswith("English"))
-    return {None: "None"} | {name: options[name] for name in names}
-
-
-_REDUCERS = {name: f"{label} stems" for name, label in STEMMERS.items()} | {
+_REDUCERS = STEMMERS | {
     _LEMMAS + name: f"{name.replace('-', ' ').title()} lemmas" for name in LEMMA_LANGUAGES
 }
+_KINDS = {"links": "Links", "mentions": "@names", "numbers": "Numbers", "emoji": "Emoji"}
 
-STOP = declare(Choice("stop", "Stop words", _english_first(STOP_LISTS), **_SETTING))
-STEM = declare(Choice("stem", "Stemming", _english_first(_REDUCERS), **_SETTING))
+
+def _own_first(options: Mapping[str, str], language: str) -> dict[str | None, str]:
+    def place(name: str) -> tuple[bool, bool, str]:
+        return language_of(name.removeprefix(_LEMMAS)) != language, name != language, options[name]
+
+    return {None: "None"} | {name: options[name] for name in sorted(options, key=place)}
+
+
+LANGUAGE = declare(
+    Choice(
+        "language",
+        "Language",
+        {None: "", **labels_of(LANGUAGES)},
+        holds="`english`, `french`…, or `other`. By default that of `stop` or `stem`, or else the texts'",
+        decides=Stage.TOKENS,
+    )
+)
+STOP = declare(Choice("stop", "Stop words", _own_first(STOP_LISTS, "english"), **_SETTING))
+STEM = declare(Choice("stem", "Stemming", _own_first(_REDUCERS, "english"), **_SETTING))
 LOWER = declare(Switch("lower", "Lower-case", True, **_SETTING))
 TOKENIZER = declare(Choice("tokenizer", "Tokeniser", labels_of(TOKENIZERS), **_SETTING))
 OWN_STOP = declare(WordList("own_stop", "Your own stop words", **_SETTING))
+LEAVE_OUT = declare(Several("leave_out", "Leave out", list(_KINDS), **_SETTING))
+
+
+def _reducing(reducer: str | None) -> dict[str, str | None]:
+    if reducer and reducer.startswith(_LEMMAS):
+        return {"stem": None, "lemmas": reducer.removeprefix(_LEMMAS)}
+    return {"stem": reducer, "lemmas": None}
+
+
+def _language(corpus: Corpus) -> str:
+    """Choosing a language takes the stop list and the stemmer along."""
+    stop_words, reducing = STOP.read(), _reducing(STEM.read())
+    proposed, chosen = cached(proposed_language, corpus), LANGUAGE.read()
+    language = chosen or implied_language(stop_words, *reducing.values()) or proposed
+
+    def change(new: str) -> None:
+        stop = stop_words and made_for(new, STOP_LISTS)
+        stem = reducing["stem"] and made_for(new, STEMMERS)
+        lemmas = reducing["lemmas"] and made_for(new, LEMMA_LANGUAGES)
+        url.update(
+            {
+                **LANGUAGE.changes(None if new == proposed else new),
+                **STOP.changes(stop),
+                **STEM.changes(_LEMMAS + lemmas if lemmas else stem),
+            }
+        )
+
+    st.selectbox(
+        LANGUAGE.label,
+        list(LANGUAGES),
+        list(LANGUAGES).index(language),
+        lambda name: LANGUAGES[name].label,
+        help="Proposed from the texts. It decides how words and sentences are cut, "
+        "and which stop words charts and themes hide.",
+        **tied(LANGUAGE.name, language, change),
+    )
+    # A stop list may be left over from other texts.
+    if not chosen and language != proposed == cached(evident_language, corpus.text):
+        label = LANGUAGES[proposed].label
+        st.button(f"Looks like {label}: switch", on_click=change, args=(proposed,), type="tertiary")
+    return language
+
+
+def _left_out() -> list[str]:
+    chosen = [kind for kind in _KINDS if kind in LEAVE_OUT.read()]
+    st.pills(
+        LEAVE_OUT.label,
+        list(_KINDS),
+        selection_mode="multi",
+        default=chosen,
+        format_func=_KINDS.__getitem__,
+        **tied(LEAVE_OUT.name, chosen, lambda new: LEAVE_OUT.set([k for k in _KINDS if k in new])),
+    )
+    return chosen
 
 
 def controls(corpus: Corpus) -> dict[str, Any]:
     """The options for `lexiscope.tokenize`."""
-    stop_words, reducer, lowercase = STOP.control(), STEM.control() or "", LOWER.control()
+    language = _language(corpus)
+    stop_words = STOP.using(options=_own_first(STOP_LISTS, language)).control()
+    if notice := stop_words and stand_in_notice(stop_words):
+        markup.caption(notice)
+    reducer = STEM.using(options=_own_first(_REDUCERS, language)).control()
     with st.expander("More settings"):
-        tokenizer = TOKENIZER.control()
+        lowercase, leave_out, tokenizer = LOWER.control(), _left_out(), TOKENIZER.control()
         own = OWN_STOP.entries_control(placeholder="said, mr")
-    lemmas = reducer.removeprefix(_LEMMAS) if reducer.startswith(_LEMMAS) else None
     return {
+        "language": LANGUAGE.read(),
         "stop_words": stop_words,
         "extra_stop_words": own,
-        "stem": None if lemmas else reducer or None,
-        "lemmas": lemmas,
+        "leave_out": leave_out,
+        **_reducing(reducer),
         "lowercase": lowercase,
         "tokenizer": tokenizer,
     }

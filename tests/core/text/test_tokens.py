@@ -12,7 +12,7 @@ from nltk.tokenize import NLTKWordTokenizer
 
 import lexiscope
 from lexiscope.core.models.nltk_data import find
-from lexiscope.core.text import languages
+from lexiscope.core.text import languages, stemming
 from lexiscope.core.text.passages import Original
 from lexiscope.core.text.tokenizers import TOKENIZERS
 from tests.support.maths import STRICT, any_text, no_downloads, random_texts, tokens_of  # noqa: F401
@@ -98,7 +98,7 @@ def test_every_stop_list_loads(name, nltk_data):
 
 
 def test_every_stemmer_loads():
-    for name in languages.STEMMERS:
+    for name in stemming.STEMMERS:
         assert len(words("running s 7", stem=name)) == 3
 
 
@@ -113,7 +113,7 @@ def test_stems_agree_with_nltk(language, text):
 def test_lemmas():
     assert words("The mice were running", lemmas="english")[:3] == ["the", "mouse", "be"]
     shipped = {path.stem for path in Path(simplemma.__file__).parent.rglob("*.plzma")}
-    assert set(languages.LEMMA_LANGUAGES.values()) == shipped
+    assert set(stemming.LEMMA_LANGUAGES.values()) == shipped
 
 
 @pytest.mark.parametrize("option", ["stop_words", "stem", "lemmas", "tokenizer"])
