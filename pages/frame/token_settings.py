@@ -58,11 +58,16 @@ def _reducing(reducer: str | None) -> dict[str, str | None]:
     return {"stem": reducer, "lemmas": None}
 
 
+def language_of_texts(corpus: Corpus) -> str:
+    implied = implied_language(STOP.read(), *_reducing(STEM.read()).values())
+    return LANGUAGE.read() or implied or cached(proposed_language, corpus)
+
+
 def _language(corpus: Corpus) -> str:
     """Choosing a language takes the stop list and the stemmer along."""
     stop_words, reducing = STOP.read(), _reducing(STEM.read())
     proposed, chosen = cached(proposed_language, corpus), LANGUAGE.read()
-    language = chosen or implied_language(stop_words, *reducing.values()) or proposed
+    language = language_of_texts(corpus)
 
     def change(new: str) -> None:
         stop = stop_words and made_for(new, STOP_LISTS)
@@ -116,7 +121,7 @@ def controls(corpus: Corpus) -> dict[str, Any]:
         lowercase, leave_out, tokenizer = LOWER.control(), _left_out(), TOKENIZER.control()
         own = OWN_STOP.entries_control(placeholder="said, mr")
     return {
-        "language": LANGUAGE.read(),
+        "language": language,
         "stop_words": stop_words,
         "extra_stop_words": own,
         "leave_out": leave_out,

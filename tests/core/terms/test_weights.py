@@ -141,7 +141,7 @@ def test_largest_is_a_stable_sort(scores, k):
 
 
 def test_counting_in_batches_agrees_with_scikit_learn(monkeypatch):
-    monkeypatch.setattr("lexiscope.core.text.tokens._COUNTED_AT_ONCE", 1)
+    monkeypatch.setattr("lexiscope.core.text.sequences._COUNTED_AT_ONCE", 1)
     texts = ["", *random_texts(200), ""]
     matrix = lexiscope.weigh(tokens_of(texts), idf=None).matrix
     assert matrix.has_canonical_format

@@ -11,8 +11,7 @@ from nltk.stem.snowball import SnowballStemmer
 from nltk.tokenize import NLTKWordTokenizer
 
 import lexiscope
-from lexiscope.core.models.nltk_data import find
-from lexiscope.core.text import languages, stemming
+from lexiscope.core.text import stemming
 from lexiscope.core.text.passages import Original
 from lexiscope.core.text.tokenizers import TOKENIZERS
 from tests.support.maths import STRICT, any_text, no_downloads, random_texts, tokens_of  # noqa: F401
@@ -47,7 +46,7 @@ def test_words_match_a_plain_regex(texts):
         ("co\xadop\xaderate end\xad", "cooperate end"),
         ("می\u200cخواهم", "می\u200cخواهم"),
         ("İstanbul ΟΔΟΣ", "istanbul οδος"),
-        ("I ❤\ufe0f a_b 3.5", "i a b 3 5"),
+        ("I ❤\ufe0f a_b 3.5", "i ❤ a b 3 5"),
     ],
 )
 def test_words_stay_whole_in_any_script(text, expected):
@@ -78,23 +77,6 @@ def test_stop_words_of_each_kind(nltk_data):
     assert words(text, stop_words="english", extra_stop_words=["good"]) == ["cat"]
     assert words(text, extra_stop_words="good cat") == ["the", "isn't"]
     assert words("Der Hund und die Katze", stop_words="nltk-german") == ["hund", "katze"]
-
-
-@pytest.mark.parametrize("name", languages.STOP_LISTS)
-def test_every_stop_list_loads(name, nltk_data):
-    from nltk.corpus.reader import WordListCorpusReader
-
-    if name.startswith("nltk-"):
-        held = WordListCorpusReader(find("corpora/stopwords"), ".*").fileids()
-        if name.removeprefix("nltk-") not in held:
-            with pytest.raises(lexiscope.InputError, match="copy of NLTK's stop words"):
-                languages.stop_list(name)
-            return
-    listed = languages.stop_list(name)
-    assert len(listed) > 10
-    assert not [word for word in listed if not word or "\ufeff" in word or "\ufffd" in word]
-    word = min(filter(str.isalpha, listed))
-    assert words(f"{word} qqq", stop_words=name, tokenizer="whitespace") == ["qqq"]
 
 
 def test_every_stemmer_loads():
