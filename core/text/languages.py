@@ -15,6 +15,7 @@ class Language(NamedTuple):
     """Lists are separated by spaces."""
 
     label: str
+    code: str = "und"  # ISO 639
     stop_words: str = ""
     # A script that points to this language, if there is one.
     script: str = ""
