@@ -1,5 +1,6 @@
 """What the operator can set, each through the environment variable LEXISCOPE_<NAME>."""
 
+import math
 import os
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -24,7 +25,7 @@ class Settings:
     max_download_mb: float = 2000
     max_vectors_mb: float = 500
     max_work_mb: float = 6000
-    cache_mb: float = 300
+    cache_mb: float = 1000
     results_mb: float = 4000
     first_corpus: str = "news"
     vectors_dir: str = ""
@@ -43,6 +44,9 @@ def settings() -> Settings:
         if value := os.environ.get(variable(setting.name)):
             try:
                 given[setting.name] = setting.type(value)  # type: ignore[operator]
+                # NaN would pass every comparison with a limit.
+                if setting.type is float and math.isnan(float(value)):
+                    raise ValueError
             except ValueError:
                 raise InputError(f"Set {variable(setting.name)} to a number.") from None
     return Settings(**given)

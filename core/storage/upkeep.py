@@ -12,7 +12,7 @@ from ..models.waiting import in_background
 from ..runtime import results
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE, settings, variable
-from .records import DATED_FILE, DAY, ID, MEMBER, changes_folder, record_name
+from .records import DATED_FILE, DAY, ID, MEMBER, changes_folder, members_folder, record_name
 from .shelf import Shelf
 
 SWEEP_EVERY_SECONDS = 3600
@@ -36,60 +36,59 @@ def remove_entry(shelf: Shelf, entry_id: str, data_name: str, *, labels: bool) -
     results.forget(entry_id)
 
 
-def dead_members(members: dict[str, int], alive: set[str], now: float) -> Iterator[re.Match[str]]:
-    """Those whose entry has gone, and labels whose texts have."""
-    found = list(filter(None, map(MEMBER.fullmatch, members)))
+def sweep_entries(shelf: Shelf, files: dict[str, int], now: float) -> dict[str, str]:
+    """Removes what has expired or was never finished. Returns the data file of each other entry."""
+    alive = {}
+    for dated in filter(None, map(DATED_FILE.fullmatch, files)):
+        entry_id, saved, expires, suffix = dated.groups()
+        if expires != "never" and int(expires) <= now:
+            remove_entry(shelf, entry_id, dated[0], labels=False)
+        elif record_name(entry_id) not in files:
+            # Within a day, it may be another replica's save in progress.
+            if int(saved) + DAY < now:
+                shelf.remove(dated[0])
+        elif suffix == "parquet":
+            alive[entry_id] = dated[0]
+    return alive
+
+
+def sweep_members(shelf: Shelf, alive: dict[str, str], now: float) -> set[str]:
+    """Removes the members that have no entry, and labels that have no texts. Returns those."""
+    members = list(filter(None, map(MEMBER.fullmatch, shelf.sizes_below("uploads"))))
     # A member is written just before its entry, so a young one may be a save in progress.
-    young = {member[3] for member in found if int(member[2]) / NANOSECONDS + DAY > now}
-    with_texts = alive | {m[1] for m in found if m[4] == "texts" and m[3] in alive}
-    for member in found:
-        if member[3] not in alive:
-            if member[3] not in young:
-                yield member
-        elif member[4] == "labels" and member[1] not in with_texts:
-            yield member
+    members_alive = [m for m in members if m[3] in alive or int(m[2]) / NANOSECONDS + DAY > now]
+    with_texts = alive.keys() | {m[1] for m in members_alive if m[4] == "texts"}
+    kept = {m[0] for m in members_alive if m[1] in with_texts or m[3] not in alive}
+    orphans = set()
+    for member in members:
+        name, upload, _, entry_id, _ = member[0], *member.groups()
+        if name not in kept:
+            if entry_id in alive:
+                remove_entry(shelf, entry_id, alive[entry_id], labels=False)
+                orphans.add(entry_id)
+            shelf.remove(name)
+            shelf.remove_if_empty(members_folder(upload))
+    return orphans
 
 
 def sweep(shelf: Shelf) -> None:
     now, started = time.time(), time.time_ns()
-    # Each listing precedes that of the files it depends on, so a save meanwhile seems whole.
+    # What depends on an entry is listed before the entries, so that a save meanwhile seems whole.
+    with_results = results.kept_sources()
     ledger, changes = shelf.sizes(LEDGER), shelf.sizes_below("labels")
-    files = {name: size for name, size in shelf.sizes().items() if ID.match(name)}
-    members = shelf.sizes_below("uploads")
-    data_names = {}
-    for dated in filter(None, map(DATED_FILE.fullmatch, list(files))):
-        entry_id, saved, expires, suffix = dated.groups()
-        if expires != "never" and int(expires) <= now:
-            remove_entry(shelf, entry_id, dated[0], labels=False)
-            del files[dated[0]]
-            files.pop(record_name(entry_id), None)
-        # Within a day, a file with no record may be another replica's save in progress.
-        elif record_name(entry_id) not in files and int(saved) + DAY < now:
-            shelf.remove(dated[0])
-            del files[dated[0]]
-        elif suffix == "parquet":
-            data_names[entry_id] = dated[0]
-
-    alive = {entry_id for entry_id in data_names if record_name(entry_id) in files}
-    emptied = {name.rpartition("/")[0] for name in members}
-    for member in list(dead_members(members, alive, now)):
-        if (entry_id := member[3]) in alive:
-            remove_entry(shelf, entry_id, data_names[entry_id], labels=False)
-            alive.remove(entry_id)
-            del files[record_name(entry_id)], files[data_names[entry_id]]
-        shelf.remove(member[0])
-        del members[member[0]]
-    for folder in emptied - {name.rpartition("/")[0] for name in members}:
-        shelf.remove_if_empty(folder)
-    for name, size in changes.items():
-        folder = name.rpartition("/")[0]
-        if (entry_id := folder.removeprefix("labels/")) in alive:
-            files[name] = size
-        elif ID.fullmatch(entry_id):
+    files = shelf.sizes()
+    data_names = sweep_entries(shelf, files, now)
+    alive = data_names.keys() - sweep_members(shelf, data_names, now)
+    for folder in {name.rpartition("/")[0] for name in changes}:
+        if ID.fullmatch(entry_id := folder.removeprefix("labels/")) and entry_id not in alive:
             shelf.remove_folder(folder)
-
+    # Another replica may have deleted these.
+    for entry_id in with_results - alive:
+        results.forget(entry_id)
     if settings().quota_mb > 0:
-        shelf.write(f"{LEDGER}/{started}.total.{sum(files.values())}")
+        owners = ((ID.search(name), size) for name, size in (files | changes).items())
+        total = sum(size for owner, size in owners if owner and owner[0] in alive)
+        shelf.write(f"{LEDGER}/{started}.total.{total}")
     shelf.remove(*(f"{LEDGER}/{name}" for name in ledger if LINE.fullmatch(name)))
 
 
@@ -108,8 +107,8 @@ def sweep_in_background(shelf: Shelf, unless_within: float = 0) -> Future[None]:
 
 
 def sweep_now_and_then() -> None:
-    """Lets any visit clear out expired entries, even if nobody saves or opens one again."""
-    if settings().expiry_days > 0:
+    """Lets any visit clear out what has expired, or was deleted through another replica."""
+    if settings().expiry_days > 0 or settings().store:
         with suppress(InputError):
             sweep_in_background(Shelf(), SWEEP_EVERY_SECONDS)
 

@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from lexiscope.core.corpus.documents import Corpus, LeftOut
@@ -78,6 +79,27 @@ def test_deleting_any_version_removes_them_all(any_store, named, monkeypatch):
     assert sorted(forgotten) == sorted([*versions, labels.reference])
     assert everything() == before
     assert owned({first: key}) == []
+
+
+def count_characters(corpus):
+    return np.array([len(text) for text in corpus.texts])
+
+
+@pytest.mark.parametrize("where", ["here", "on another replica"])
+def test_what_was_made_from_an_upload_goes_with_it(where, monkeypatch, tmp_path):
+    monkeypatch.setattr(results, "COSTLY_SECONDS", 0)
+    kept, deleted = save_corpus(LARGE), save_corpus(LARGE)
+    for saved in (kept, deleted):
+        results.recall(count_characters, results.recall(open_corpus, saved.reference))
+    results.empty_memory()
+    assert results.kept_sources() == {kept.reference, deleted.reference}
+    if where == "here":
+        delete(*deleted)
+    else:
+        for path in tmp_path.glob(f"data/store/{deleted.reference}*"):
+            path.unlink()
+        purge_expired()
+    assert results.kept_sources() == {kept.reference}
 
 
 def test_a_visitors_version_is_their_own_upload():
