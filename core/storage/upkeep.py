@@ -17,6 +17,7 @@ from .shelf import Shelf
 
 SWEEP_EVERY_SECONDS = 3600
 WAIT_FOR_SWEEP_SECONDS = 10.0
+SETTLING_SECONDS = 3600
 LONGEST_LEDGER = 500
 NANOSECONDS = 10**9
 
@@ -55,19 +56,19 @@ def sweep_entries(shelf: Shelf, files: dict[str, int], now: float) -> dict[str, 
 def sweep_members(shelf: Shelf, alive: dict[str, str], now: float) -> set[str]:
     """Removes the members that have no entry, and labels that have no texts. Returns those."""
     members = list(filter(None, map(MEMBER.fullmatch, shelf.sizes_below("uploads"))))
-    # A member is written just before its entry, so a young one may be a save in progress.
-    members_alive = [m for m in members if m[3] in alive or int(m[2]) / NANOSECONDS + DAY > now]
-    with_texts = alive.keys() | {m[1] for m in members_alive if m[4] == "texts"}
-    kept = {m[0] for m in members_alive if m[1] in with_texts or m[3] not in alive}
+    # A member precedes its entry, and a long listing can miss what is saved meanwhile.
+    young = {m[3] for m in members if int(m[2]) / NANOSECONDS + SETTLING_SECONDS > now}
+    with_texts = alive.keys() | {m[1] for m in members if m[4] == "texts" and m[3] in alive}
     orphans = set()
     for member in members:
-        name, upload, _, entry_id, _ = member[0], *member.groups()
-        if name not in kept:
-            if entry_id in alive:
-                remove_entry(shelf, entry_id, alive[entry_id], labels=False)
-                orphans.add(entry_id)
-            shelf.remove(name)
-            shelf.remove_if_empty(members_folder(upload))
+        upload, entry_id = member[1], member[3]
+        if entry_id in young or (entry_id in alive and upload in with_texts):
+            continue
+        if entry_id in alive:
+            remove_entry(shelf, entry_id, alive[entry_id], labels=False)
+            orphans.add(entry_id)
+        shelf.remove(member[0])
+        shelf.remove_if_empty(members_folder(upload))
     return orphans
 
 
