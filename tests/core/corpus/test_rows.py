@@ -1,0 +1,55 @@
+import polars as pl
+
+import lexiscope
+from lexiscope import Corpus
+from lexiscope.core.corpus.rows import document_rows
+from lexiscope.core.corpus.sheets import Sheet
+
+NAMES = ["^a.*$", "Review text", "stars", "name"]
+FILE = Corpus(
+    pl.Series(["Good.", "Bad. Sad."]),
+    pl.Series(["Ann", "Row 3"]),
+    {"^a.*$": pl.Series(["007", "12"]), "stars": pl.Series(["5", "1"])},
+    row=[1, 3],
+    sheets=(
+        Sheet(
+            dict(zip(NAMES, NAMES, strict=True)) | {"Review text": "Review  text"},
+            "Review text",
+            "name",
+            (0, 2),
+            pl.DataFrame([["9", None, "3", "Bo"]], dict.fromkeys(NAMES, pl.String), orient="row"),
+            (2,),
+        ),
+    ),
+)
+
+
+def test_the_file_comes_back_with_its_order_spelling_and_blank_rows():
+    table = lexiscope.export_table(FILE.with_column("score", [0.5, 2.25]))
+    assert table.columns == ["row", "^a.*$", "Review  text", "stars", "name", "score"]
+    assert table.rows() == [
+        (1, "007", "Good.", 5, "Ann", 0.5),
+        (2, "9", None, 3, "Bo", None),
+        (3, "12", "Bad. Sad.", 1, None, 2.25),
+    ]
+
+
+def test_a_filtered_table_has_only_its_documents():
+    assert lexiscope.export_table(FILE.where({"stars": ["1"]}))["row"].to_list() == [3]
+
+
+def test_added_files_and_pasted_texts_follow_in_order():
+    table = lexiscope.export_table(Corpus.join([FILE, Corpus.from_texts(["Pasted"]), FILE]))
+    assert table["row"].to_list() == [1, 2, 3, 1, 1, 2, 3]
+    assert table["text"].to_list() == [None] * 3 + ["Pasted"] + [None] * 3
+    assert table["Review  text"][4] == "Good."
+
+
+def test_results_follow_the_users_columns_and_never_replace_them():
+    table = document_rows(FILE, [1, 1, 0], {"stars": [7, 8, 9], "row": ["x", "y", "z"]})
+    assert table.select("row", "stars", "stars_", "row_").rows() == [
+        (3, 1, 7, "x"),
+        (3, 1, 8, "y"),
+        (1, 5, 9, "z"),
+    ]
+    assert document_rows(FILE, [], {"score": []}).shape == (0, 6)

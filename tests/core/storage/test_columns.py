@@ -1,0 +1,52 @@
+import pytest
+
+from lexiscope import Corpus, InputError, add_column
+from lexiscope.core.storage.columns import Recipe
+
+CORPUS = Corpus.from_texts(["Cats and a cat", "a dog", "CAT"], metadata={"stars": ["1", "5", "2"]})
+
+
+def test_a_column_is_made_under_its_own_token_settings():
+    def counts(**tokens):
+        return add_column(CORPUS, "n", "count", {"words": ["cat"]}, tokens).table["n"].to_list()
+
+    assert counts() == [1, 0, 1]
+    assert counts(stem="english") == [2, 0, 1]
+    assert counts(lowercase=False) == [1, 0, 0]
+
+
+def test_a_column_made_among_some_documents_is_blank_for_the_others():
+    among = {"query": "a", "only": {"stars": {"to": 2}}}
+    assert add_column(CORPUS, "n", "length", among=among).table["n"].to_list() == [4, None, None]
+    assert add_column(CORPUS.take([2, 1]), "n", "length").table["n"].to_list() == [1, 2]
+
+
+def test_a_recipe_is_short_and_reads_back():
+    recipe = Recipe("n", "count", {"words": ["猫"]}, {}, {})
+    assert recipe.spelled() == '["n","count",{"words":["猫"]}]'
+    assert Recipe.read(recipe.spelled()) == recipe
+
+
+@pytest.mark.parametrize(
+    "spelled", ["", "3", '["n"]', '["n","eval"]', '["n","length",1]', "[" * 5000]
+)
+def test_other_text_is_no_recipe(spelled):
+    with pytest.raises(ValueError):
+        Recipe.read(spelled)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("stars", "length"),
+        ("n", "count"),
+        ("n", "count", {"words": [1]}),
+        ("n", "length", {"path": "x"}),
+        ("n", "length", {}, {"stem": 3}),
+        ("n", "length", {}, {}, {"only": {"stars": {"near": 3}}}),
+        ("n", "length", {}, {}, {"only": ["stars"]}),
+    ],
+)
+def test_bad_options_are_refused(arguments):
+    with pytest.raises(InputError):
+        add_column(CORPUS, *arguments)

@@ -1,0 +1,20 @@
+import lexiscope
+from tests.support.app import link_to, param, press, problems, scripts_result, shown, visit
+
+
+def test_the_table_sorts_searches_and_shows_a_text_beside_it():
+    reference = link_to("red fox", "blue jay", "red kite", **{"^a.*$": ["12,500", "7", "900"]})
+    app = visit("/?view=list&find=RED&doc=1", corpus=reference, sort="^a.*$")
+    assert scripts_result(app)["text"].to_list() == ["red kite", "red fox"]
+    assert "^a.*$: 12,500" in shown(app) and not problems(app)
+
+
+def test_removing_under_a_filter_keeps_rows_and_what_was_left_out(tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,stars\none two,1\n,5\nthree four,5\nfive six,5\n")
+    reference = lexiscope.save_corpus(lexiscope.read(path)).reference
+    app = visit('/?view=list&only.stars=5&column.1=["n","length"]', corpus=reference)
+    next(box for box in app.multiselect if box.label.startswith("From this")).set_value([0]).run()
+    press(app, "Remove")
+    rest = lexiscope.open_corpus(param(app, "corpus"))
+    assert (rest.texts, rest.row.tolist()) == (["one two", "five six"], [1, 4])
+    assert len(rest.left_out) == 1 and list(rest.fields) == ["stars"]
