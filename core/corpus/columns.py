@@ -140,11 +140,11 @@ class Column:
         if self.taken_from:
             return self.taken_from[0].values.gather(self.taken_from[1])
         if self.kind == "date":
-            return _dates(self.written, bool(self.day_first)).alias(self.name)
+            return _dates(self.written, bool(self.day_first))
         if self.is_ordered:
             numbers = read_numbers(self.written, self.type == "number-comma" or None)
-            return _whole_if_possible(numbers).alias(self.name)
-        return self.written.alias(self.name)
+            return _whole_if_possible(numbers)
+        return self.written
 
     @cached_property
     def unread(self) -> pl.Series:

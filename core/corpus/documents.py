@@ -101,6 +101,9 @@ class Corpus:
             given = getattr(self, name)
             numbers = given if len(given) else np.arange(first, first + len(self))
             object.__setattr__(self, name, np.asarray(numbers, dtype=np.int64))
+        # Polars takes a series' name, such as "^a.*$", for a pattern, so ours have none.
+        if any(column.name for column in self.fields.values()):
+            object.__setattr__(self, "fields", {n: c.alias("") for n, c in self.fields.items()})
         columns = (self.title, self.row, self.source, *self.fields.values())
         if any(len(column) != len(self) for column in columns):
             raise InputError("Give one title, and one value in each column, for every text.")

@@ -124,8 +124,7 @@ def add_column(
     settings = _checked(tokenize, tokens or {}, 1)
     part = _filtered(corpus, settings, **_checked(_filtered, among or {}, 2))
     options = _checked(chosen.work, options or {}, 1)
-    words = (
-        recall(tokenize, part, **settings) if "label" in options else bare_tokens(part, settings)
-    )
+    reads_a_column = "label" in options
+    words = recall(tokenize, part, **settings) if reads_a_column else bare_tokens(part, settings)
     values = chosen.work(words, **options)
     return corpus.with_column(name, _spread(values, part, corpus), chosen.type)

@@ -75,7 +75,7 @@ def to_csv(frame: pl.DataFrame) -> bytes:
     file.write(b"\xef\xbb\xbf")
     if frame.width:
         header = header_row(defused_throughout(pl.Series(frame.columns)))
-        for part in (header, numbered_frame(map(csv_column, frame))):
+        for part in (header, numbered_frame(map(csv_column, numbered_frame(frame)))):
             part.write_csv(
                 file, include_header=False, line_terminator="\r\n", quote_style="non_numeric"
             )
@@ -117,7 +117,7 @@ def cell_sized_pieces(text: str) -> list[str]:
 
 def excel_columns(column: pl.Series) -> Iterator[tuple[str, pl.Series]]:
     """The column with its heading, then as many more as its longest text needs."""
-    name = column.name
+    name, column = column.name, column.alias("")
     if len(cell_sized_pieces(f"{name} (part 99999)")) > 1:
         raise InputError("A column's name is too long for Excel: download the table as CSV.")
     if column.dtype.is_numeric() or column.dtype == pl.Boolean:
@@ -219,7 +219,7 @@ def projector_zip(points: np.ndarray, labels: pl.DataFrame) -> bytes:
     if len(points) != labels.height or not labels.width:
         raise InputError("Give one row of labels for each point.")
     require_room(points.size, labels.estimated_size())
-    metadata = tab_separated(numbered_frame(map(projector_labels, labels)))
+    metadata = tab_separated(numbered_frame(map(projector_labels, numbered_frame(labels))))
     if labels.width > 1:
         metadata = tab_separated(header_row(projector_labels(pl.Series(labels.columns)))) + metadata
     vectors = pl.from_numpy(np.asarray(points, np.float32), orient="row")

@@ -100,7 +100,7 @@ def show(
         align or {}
     )
 
-    formats = {column: _cell_format(frame[column]) for column in columns}
+    formats = {column: _cell_format(frame[column].alias("")) for column in columns}
 
     def cell(row: Row, column: str) -> markup.Html:
         content: object = ""

@@ -20,6 +20,7 @@ from lexiscope.core.storage.exports import (
     sparse_zip,
     to_csv,
     to_excel,
+    to_parquet,
 )
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", " =1", "\r=1", "＝1", "-1+1"]
@@ -140,3 +141,11 @@ def test_the_projector_gets_a_header_only_for_several_columns():
         "metadata.tsv": "title\tyear\na b\t1789\n(blank)\t(blank)\n",
     }
     assert unzipped(projector_zip(points, labels[:, :1]))["metadata.tsv"] == "a b\n(blank)\n"
+
+
+def test_a_columns_name_is_never_a_pattern():
+    frame = pl.DataFrame({"^a.*$": ["=x"], "ab": [1.5], "*": ["y"]})
+    assert to_csv(frame).decode("utf-8-sig").split() == ['"^a.*$","ab","*"', '"\'=x",1.5,"y"']
+    assert pl.read_parquet(io.BytesIO(to_parquet(frame))).rows() == frame.rows()
+    sheet = openpyxl.load_workbook(io.BytesIO(to_excel(frame))).active
+    assert list(sheet.values) == [("^a.*$", "ab", "*"), ("=x", 1.5, "y")]

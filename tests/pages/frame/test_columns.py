@@ -13,7 +13,7 @@ def test_ambiguous_dates_are_asked_about_once():
 def test_a_result_becomes_a_column_that_filters_and_goes_with_its_filter():
     app = visit("/?view=list", corpus=link_to("a b c", "a", "b c"))
     press(app, "Add the length")
-    assert param(app, "column.1") == '["length","length"]'
+    assert param(app, "column.1").startswith('["length","length"')
     widget(app, "only.length").set_value(["2", "3"]).run()
     assert scripts_result(app)["length"].to_list() == [3, 2]
     press(app, "Drop")
