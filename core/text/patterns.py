@@ -203,6 +203,21 @@ def is_plain(pattern: str) -> bool:
     return len(phrases) == 1 and all(len(s) == 1 and s[0][0].kind == "plain" for s in phrases[0])
 
 
+def terms_meant(tokens: Tokens, text: str) -> list[str]:
+    return [term_meant(tokens, word) for word in tokens.analyzer.read(text)]
+
+
+def _exactly(attribute: str, word: str) -> str:
+    return f'[{attribute}="' + pl.escape_regex(word).replace('"', r"\"") + '"]'
+
+
+def for_spelling(tokens: Tokens, form: str) -> str:
+    """The pattern that finds one of `Matches.forms`, and no other word with its stem."""
+    if tokens.unstemmed is tokens:
+        return for_term(tokens, form, adjacent=True)
+    return " ".join(_exactly("word", word) for word in form.split())
+
+
 def for_term(tokens: Tokens, term: str, adjacent: bool = False) -> str:
     """The pattern that finds a term of a table: a word, a stem, or a run of them.
 
@@ -210,12 +225,15 @@ def for_term(tokens: Tokens, term: str, adjacent: bool = False) -> str:
     """
 
     def exactly(word: str) -> str:
-        read = [term_meant(tokens, found) for found in tokens.analyzer.read(word)]
-        if word != GAP and not re.search(r"[*?|\[\\]|^/", word) and read == [word]:
+        if (
+            word != GAP
+            and not re.search(r"[*?|\[\\]|^/", word)
+            and terms_meant(tokens, word) == [word]
+        ):
             return word
         if word not in tokens.unfiltered.index:
             return re.sub(r"[*?|\[\\/~]", r"\\\g<0>", word)
-        return '[term="' + pl.escape_regex(word).replace('"', r"\"") + '"]'
+        return _exactly("term", word)
 
     words = term.split()
     gaps = not adjacent and tokens.unfiltered is not tokens and set(words) <= tokens.index.keys()

@@ -14,6 +14,7 @@ from ..runtime.results import recall
 from . import tagging
 from .analyzer import Word
 from .patterns_syntax import Option, Phrase, Slot, Test, wildcard_regex
+from .stemming import LEMMA_LANGUAGES, made_for
 from .tokens import Tokens
 
 _MOST_WAYS = 64
@@ -83,8 +84,9 @@ def _spellings(tokens: Tokens, test: Test) -> np.ndarray:
     if test.kind == "term":
         source = tokens.unfiltered
     elif test.kind == "lemma":
-        language = tokens.analyzer.lemmas or getattr(tokens.analyzer, "language", None)
-        source = source.variant(lemmas=language or "english")
+        if not (lemmas := tokens.analyzer.lemmas or made_for(tokens.language, LEMMA_LANGUAGES)):
+            raise InputError("This language has no lemmas here: use a wildcard, like walk*.")
+        source = source.variant(lemmas=lemmas)
     fits = _fits(source.vocabulary, test.value, tokens.analyzer.lowercase)
     if source is not spelled(tokens):
         fits = fits[recall(term_of_spelling, source)]

@@ -12,6 +12,7 @@ from ..runtime.memory import require_memory
 from ..runtime.results import recall
 from . import tagging_perceptron
 from .chunks import Numbered
+from .languages import LANGUAGES
 from .passages_layout import spans_in_chunks
 from .tokens import Tokens
 
@@ -115,6 +116,11 @@ def seconds(tokens: Tokens) -> float:
 @takes(seconds)
 def tag_words(tokens: Tokens) -> Tags:
     """The tagger reads the text as it was trained to: with capitals and punctuation."""
+    if tokens.language != "english":
+        raise InputError(
+            f"Parts of speech are for English, and these texts are read as "
+            f"{LANGUAGES[tokens.language].label}: if they are English, choose that in the sidebar."
+        )
     size = len(tokens.scan.written.ids)
     require_memory(size * 50, f"Tagging {size:,} words", "choose fewer texts")
     with progress.part(0, 0.4):

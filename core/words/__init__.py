@@ -1,17 +1,28 @@
 """How a text is tokenised and tagged, and how its words are used."""
 
+from ..text.patterns import find
 from .anatomy import tag, word_forms
-from .association import collocations, key_words
+from .association import collocates, collocations
 from .concordance import concordance
-from .frequencies import spread, top_ngrams, zipf
+from .dispersion import spread
+from .frequencies import top_ngrams, zipf
+from .grammar import multi_word_terms, tag_counts, words_by_tag
+from .keyness import key_words
+from .profile import profile
 
 __all__ = [
+    "collocates",
     "collocations",
     "concordance",
+    "find",
     "key_words",
+    "multi_word_terms",
+    "profile",
     "spread",
     "tag",
+    "tag_counts",
     "top_ngrams",
     "word_forms",
+    "words_by_tag",
     "zipf",
 ]

@@ -1,18 +1,25 @@
-"""Words that go together (collocations), and words that set texts apart (key words)."""
+"""Words that go together: adjacent pairs (collocations), and those near a pattern (collocates)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from scipy.special import xlogy
 
-from ..runtime.arrays import divide, largest
+from ..runtime import progress
+from ..runtime.arrays import divide, largest, look_up
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..runtime.formulas import Line, fill, number
+from ..text import patterns
 from ..text.ngrams import orders
+from ..text.patterns import Matches
 from ..text.tokens import Tokens
 from .frequencies import stop_word_flags
 
-MEASURES = {"likelihood": "Log-likelihood", "pmi": "PMI", "t": "t-score"}
+MEASURES = {"likelihood": "Log-likelihood", "pmi": "PMI", "t": "t-score", "dice": "logDice"}
+WIDEST_WINDOW = 25
 
 
 def log_likelihood(
@@ -33,72 +40,144 @@ def log_likelihood(
     return 2 * np.sum(terms, axis=0)
 
 
+def _scores(
+    seen: np.ndarray, first: np.ndarray, second: np.ndarray, total: int, span: float = 1
+) -> dict[str, np.ndarray]:
+    """For two words with these frequencies, where each occurrence has `span` neighbours."""
+    seen, first, second = (counts.astype(float) for counts in (seen, first, second))
+    expected = first * span * second / total
+    return {
+        "Log-likelihood": log_likelihood(seen, first * span, second * span, total * span),
+        "PMI": np.log2(seen / expected),
+        "t-score": (seen - expected) / np.sqrt(seen),
+        "logDice": 14 + np.log2(2 * seen / (first + second)),
+    }
+
+
+def _strongest(table: pl.DataFrame, measure: str, k: int) -> pl.DataFrame:
+    column = choose(MEASURES, measure, "measure")
+    # G² is also large for words that avoid each other.
+    table = table.filter(pl.col("PMI") > 0)
+    return table[largest(table[column].to_numpy(), k)]
+
+
+def window(found: Matches, left: int, right: int) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """For each distance (negative on the left): the matches that have a word there, and its place."""
+    if min(left, right) < 0 or not 0 < max(left, right) <= WIDEST_WINDOW:
+        raise InputError(
+            f"A window reaches 0 to {WIDEST_WINDOW} words on each side, and holds at least one: "
+            "change its sides."
+        )
+    offsets, documents = found.tokens.scan.written.offsets, found.documents
+    room = found.starts - offsets[documents], offsets[documents + 1] - found.stops
+    for step in progress.over([*range(-left, 0), *range(1, right + 1)]):
+        rows = np.flatnonzero(room[step > 0] >= abs(step))
+        yield step, rows, found.starts[rows] + step if step < 0 else found.stops[rows] + (step - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Collocates:
+    found: Matches
+    places: int  # how many words all the windows hold
+    table: pl.DataFrame
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def top(self, measure: str = "likelihood", k: int = 50) -> pl.DataFrame:
+        """The words that are most drawn to the pattern."""
+        return _strongest(self.table, measure, k)
+
+    def formula(self, word: str) -> list[Line]:
+        if not len(rows := self.table.filter(pl.col("Word") == word)):
+            raise InputError(f"“{word}” is not among these collocates: choose one from the table.")
+        row, size = rows.row(0, named=True), len(self.found.tokens.unfiltered.ids)
+        seen, frequency, span = row["Count"], row["In all"], self.places / len(self.found)
+        given = {"O": seen, "E": row["Expected"], "W": self.places, "f": frequency, "T": size}
+        given |= {"n": len(self.found)}
+        margins = np.outer([self.places, size * span - self.places], [frequency, size - frequency])
+        outside = frequency * span - seen
+        cells = [seen, self.places - seen, outside, size * span - self.places - outside]
+        summands = " + ".join(
+            rf"{number(cell)} \ln \tfrac{{{number(cell)}}}{{{number(expected)}}}"
+            for cell, expected in zip(cells, margins.ravel() / size, strict=True)
+            if cell > 0 and expected > 0
+        )
+        steps = {
+            "Expected": r"E = \frac{W \times f}{T} = \frac{<W> \times <f>}{<T>}",
+            "PMI": r"\log_2 \frac{O}{E} = \log_2 \frac{<O>}{<E>}",
+            "t-score": r"\frac{O - E}{\sqrt{O}} = \frac{<O> - <E>}{\sqrt{<O>}}",
+            "logDice": r"14 + \log_2 \frac{2 O}{n + f} = 14 + \log_2 \frac{2 \times <O>}{<n> + <f>}",
+            "Log-likelihood": rf"2 \sum O \ln \tfrac{{O}}{{E}} = 2 ({summands})",
+        }
+        return [
+            Line(name, f"{fill(template, **given)} = {number(row[name])}")
+            for name, template in steps.items()
+        ]
+
+
+@takes(lambda tokens, pattern, **_: patterns.seconds(tokens, [pattern]))
+def collocates(
+    tokens: Tokens, pattern: str, left: int = 5, right: int = 5, min_count: int = 1
+) -> Collocates:
+    """The words within a window of a pattern's matches. Stop words fill places, but aren't listed."""
+    words, found = tokens.require_terms().unfiltered, patterns.find(tokens, pattern)
+    sides = np.zeros((2, len(words.vocabulary)), dtype=np.int64)
+    for step, _, at in window(found, left, right):
+        sides[int(step > 0)] += np.bincount(look_up(words.ids, at), minlength=sides.shape[1])
+    seen, places = sides.sum(axis=0), int(sides.sum())
+    kept = np.flatnonzero((seen >= max(min_count, 1)) & ~stop_word_flags(tokens))
+    frequency, span = words.frequencies[kept], places / max(len(found), 1)
+    table = {
+        "Word": words.vocabulary.gather(kept),
+        "Count": seen[kept],
+        "Left": sides[0, kept],
+        "Right": sides[1, kept],
+        "In all": frequency,
+        "Expected": frequency * (places / len(words.ids)),
+        **_scores(seen[kept], np.full(len(kept), len(found)), frequency, len(words.ids), span),
+    }
+    return Collocates(found, places, pl.DataFrame(table))
+
+
 @dataclass(frozen=True, eq=False)
 class Collocations:
-    words: Tokens
-    first: np.ndarray
-    second: np.ndarray
-    count: np.ndarray
-    scores: dict[str, np.ndarray]
+    tokens: Tokens
+    min_count: int
+    table: pl.DataFrame
+
+    def __len__(self) -> int:
+        return len(self.table)
 
     def top(self, measure: str = "likelihood", k: int = 50, word: str = "") -> pl.DataFrame:
-        """The strongest pairs, or those that hold `word`."""
-        choose(MEASURES, measure, "measure")
-        # G² is also large for words that avoid each other.
-        wanted = self.scores["pmi"] > 0
-        if typed := self.words.analyzer.terms(word):
-            term = self.words.index.get(typed[0], -1)
-            wanted &= (self.first == term) | (self.second == term)
-        rows = np.flatnonzero(wanted)
-        rows = rows[largest(self.scores[measure][rows], k)]
-        spell = self.words.vocabulary.gather
-        pair = spell(self.first[rows]) + " " + spell(self.second[rows])
-        scores = {MEASURES[name]: values[rows] for name, values in self.scores.items()}
-        return pl.DataFrame({"Pair": pair, "Count": self.count[rows], **scores})
+        """The strongest pairs, or those that hold `word`. A phrase counts as one half of a pair."""
+        top = _strongest(self._holding(word) if word.strip() else self.table, measure, k)
+        spell = self.tokens.unfiltered.vocabulary.gather
+        if "Pair" not in top.columns:
+            top = top.with_columns(Pair=spell(top["first"]) + " " + spell(top["second"]))
+        return top.select("Pair", "Count", *MEASURES.values())
+
+    def _holding(self, word: str) -> pl.DataFrame:
+        found = patterns.find(self.tokens, word)
+        if (found.stops - found.starts == 1).all():
+            terms = np.unique(self.tokens.unfiltered.ids[found.starts]).tolist()
+            return self.table.filter(pl.any_horizontal(pl.col("first", "second").is_in(terms)))
+        phrase, neighbour = pl.lit(word.strip()), pl.col("Word")
+        return pl.concat(
+            collocates(self.tokens, word, left, 1 - left, self.min_count).table.with_columns(
+                Pair=pl.concat_str(halves, separator=" ")
+            )
+            for left, halves in enumerate([(phrase, neighbour), (neighbour, phrase)])
+        )
 
 
+@takes(lambda tokens, **_: len(tokens.scan.written.ids) / 1e7)
 def collocations(tokens: Tokens, min_count: int = 3) -> Collocations:
     """Adjacent pairs. Stop words rule a pair out; they never make distant words neighbours."""
     words = tokens.require_terms().unfiltered
     pairs, is_stop = next(orders(words, 2)), stop_word_flags(tokens)
     kept = (pairs.times >= min_count) & ~is_stop[pairs.context] & ~is_stop[pairs.word]
     first, second, count = pairs.context[kept], pairs.word[kept], pairs.times[kept]
-    frequency, total, seen = words.frequencies.astype(float), len(words.ids), count.astype(float)
-    expected = frequency[first] * frequency[second] / total
-    scores = {
-        "likelihood": log_likelihood(seen, frequency[first], frequency[second], total),
-        "pmi": np.log2(seen / expected),
-        "t": (seen - expected) / np.sqrt(seen),
-    }
-    return Collocations(words, first, second, count, scores)
-
-
-def key_words(
-    tokens: Tokens, a_side: str | int, b_side: str | int | None = None, column: str | None = None
-) -> pl.DataFrame:
-    """Terms by how surely their rates differ between two sides.
-
-    A side is a value of `column` or, with no column, a document's row. Side B defaults to the rest.
-    """
-    values = tokens.corpus.column(column) if column else pl.int_range(len(tokens), eager=True)
-    first = values.eq_missing(a_side).to_numpy()
-    second = ~first if b_side is None else values.eq_missing(b_side).to_numpy()
-    if (first & second).any():
-        raise InputError("Both sides are the same: choose two different ones.")
-    a, b = (group.astype(np.int32) @ tokens.require_terms().counts for group in (first, second))
-    if not a.any() or not b.any():
-        raise InputError("One side has no words: choose another, or add or split texts.")
-    used = np.flatnonzero(a + b)
-    a, b = a[used].astype(float), b[used].astype(float)
-    # Half an occurrence stands in for none, so that every ratio is finite.
-    rate_a, rate_b = np.maximum(a, 0.5) / a.sum(), np.maximum(b, 0.5) / b.sum()
-    return pl.DataFrame(
-        {
-            "Term": tokens.vocabulary.gather(used),
-            "Typical of": np.where(a / a.sum() >= b / b.sum(), "A", "B"),
-            "Count in A": a.astype(np.int64),
-            "Count in B": b.astype(np.int64),
-            "Log-likelihood": log_likelihood(a, a + b, a.sum(), a.sum() + b.sum()),
-            "Log ratio": np.log2(rate_a / rate_b),
-        }
-    ).sort("Log-likelihood", descending=True, maintain_order=True)
+    scores = _scores(count, words.frequencies[first], words.frequencies[second], len(words.ids))
+    table = pl.DataFrame({"first": first, "second": second, "Count": count, **scores})
+    return Collocations(tokens, min_count, table)

@@ -1,73 +1,130 @@
-"""A word or phrase in its contexts."""
+"""A word, phrase or pattern in its contexts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import rows_of
-from ..runtime.errors import choose
+from ..runtime.arrays import look_up, sample_rows
+from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
-from ..text.passages import Original
+from ..text import patterns
+from ..text.passages import in_context
+from ..text.patterns import Matches
+from ..text.patterns_words import spelled
 from ..text.tokens import Tokens
-from .frequencies import find_phrase
+from .association import window
 
-SORT_ORDERS = {"position": "Text order", "left": "Word on the left", "right": "Word on the right"}
-_CONTEXT_WORDS = 7
+SORT_ORDERS = {
+    "position": "Text order",
+    "left": "Word on the left",
+    "right": "Word on the right",
+    "match": "The match",
+    "L2": "Second word on the left",
+    "L3": "Third word on the left",
+    "R2": "Second word on the right",
+    "R3": "Third word on the right",
+}
+_DISTANCES = {"L3": -3, "L2": -2, "left": -1, "L1": -1, "R1": 1, "right": 1, "R2": 2, "R3": 3}
+CONTEXT_WORDS, WIDEST_CONTEXT = 7, 100
 
 
 @dataclass(frozen=True, eq=False)
 class Concordance:
-    tokens: Tokens
-    documents: np.ndarray
-    positions: np.ndarray
-    width: int
+    found: Matches  # in the order of the lines
+    total: int  # before a sample was drawn
 
     def __len__(self) -> int:
-        return len(self.documents)
+        return len(self.found)
 
-    def lines(self, start: int = 0, stop: int | None = None) -> pl.DataFrame:
-        documents, positions = self.documents[start:stop], self.positions[start:stop]
-        require_memory(
-            len(documents) * 1000, "Every line of this concordance", "look up a longer phrase"
-        )
-        contexts = [("", "", "")] * len(documents)
-        original, current = None, -1
-        # In document order, so that each text is opened once.
-        for line in np.argsort(documents, kind="stable"):
-            if original is None or documents[line] != current:
-                original, current = Original(self.tokens, documents[line]), documents[line]
-            contexts[line] = self._around(original, int(positions[line]))
-        text = pl.DataFrame(
-            contexts, dict.fromkeys(["Left", "Match", "Right"], pl.String), orient="row"
-        )
-        return text.select(
-            pl.all().str.replace_all(r"\s+", " "),
-            Document=self.tokens.corpus.title.gather(documents),
+    def forms(self) -> pl.DataFrame:
+        """What the pattern matched, and how often."""
+        return self.found.forms()
+
+    @takes(lambda self, start, stop, **_: len(self.found.starts[start:stop]) / 200_000)
+    def lines(
+        self,
+        start: int = 0,
+        stop: int | None = None,
+        context: int = CONTEXT_WORDS,
+        column: str | None = None,
+    ) -> pl.DataFrame:
+        """With `context` words on each side, and the documents' values in a `column`."""
+        if not 0 <= context <= WIDEST_CONTEXT:
+            raise InputError(f"A context has 0 to {WIDEST_CONTEXT} words: choose such a number.")
+        found = self.found.take(slice(start, stop))
+        size = len(found) * (600 + 60 * context)
+        require_memory(size, "Every line of this concordance", "draw a sample of them")
+        tokens, documents = found.tokens, found.documents
+        lines = in_context(found, context).with_columns(
+            Document=tokens.corpus.title.gather(documents),
             Number=pl.Series(documents + 1),
-            Position=pl.Series(positions + 1),
+            Position=pl.Series(found.starts - tokens.scan.written.offsets[documents] + 1),
         )
-
-    def _around(self, original: Original, position: int) -> tuple[str, str, str]:
-        last = position + self.width - 1
-        pieces = original.pieces(position - _CONTEXT_WORDS, last + 1 + _CONTEXT_WORDS)
-        places, texts = [piece.position for piece in pieces], [piece.text for piece in pieces]
-        start, stop = places.index(position), places.index(last) + 1
-        return "".join(texts[:start]), "".join(texts[start:stop]), "".join(texts[stop:])
+        if column is None:
+            return lines
+        name = f"{column} (yours)" if column in lines.columns else column
+        return lines.hstack([tokens.corpus.column(column).gather(documents).alias(name)])
 
 
-def concordance(tokens: Tokens, phrase: str, sort: str = "position") -> Concordance:
-    choose(SORT_ORDERS, sort, "order")
-    words = tokens.unfiltered
-    found, width = find_phrase(tokens, phrase)
-    documents = rows_of(words.offsets, found)
-    if sort != "position" and len(found):
-        # Ids follow the sorted vocabulary, so sorting ids sorts the words.
-        spelled, keys = tokens.variant(stop_words=frozenset(), stem=None, lemmas=None), []
-        for step in (width + 1, width) if sort == "right" else (-2, -1):
-            at = found + step
-            inside = (at >= words.offsets[documents]) & (at < words.offsets[documents + 1])
-            keys.append(np.where(inside, spelled.ids.take(at, mode="clip"), -1))
-        order = np.lexsort(keys)
-        found, documents = found[order], documents[order]
-    return Concordance(tokens, documents, found - words.offsets[documents], width)
+def _sort_keys(found: Matches, places: Sequence[str]) -> list[np.ndarray]:
+    """Ids follow the sorted vocabulary, so sorting ids sorts the words. -1 is for no word."""
+    words, documents, keys = spelled(found.tokens), found.documents, []
+    low, high = words.offsets[documents], words.offsets[documents + 1]
+    for place in places:
+        if place == "match":
+            widest = int((found.stops - found.starts).max())
+            wanted = [(found.starts + step, found.stops) for step in range(min(widest, 8))]
+        else:
+            step = _DISTANCES[place]
+            wanted = [(found.starts + step if step < 0 else found.stops + step - 1, high)]
+        for at, end in wanted:
+            keys.append(np.where((at >= low) & (at < end), words.ids.take(at, mode="clip"), -1))
+    return keys
+
+
+def _sorted(found: Matches, sort: str | Sequence[str]) -> Matches:
+    places = [place.strip() for place in sort.split(",")] if isinstance(sort, str) else list(sort)
+    for place in places:
+        choose(SORT_ORDERS | _DISTANCES, place, "order")
+    places += {("left",): ["L2"], ("right",): ["R2"]}.get(tuple(places), [])
+    if not len(found) or not (places := [place for place in places if place != "position"]):
+        return found
+    keys = pl.DataFrame({str(at): key for at, key in enumerate(_sort_keys(found, places))})
+    order = keys.select(pl.arg_sort_by(keys.columns, maintain_order=True))
+    return found.take(order.to_series().to_numpy())
+
+
+def _near(found: Matches, near: str, left: int, right: int) -> Matches:
+    is_wanted = np.zeros(len(found.tokens.scan.written.ids), dtype=bool)
+    is_wanted[patterns.find(found.tokens, near).starts] = True
+    kept = np.zeros(len(found), dtype=bool)
+    for _, rows, at in window(found, left, right):
+        kept[rows[look_up(is_wanted, at)]] = True
+    return found.take(kept)
+
+
+@takes(lambda tokens, phrase, near, **_: patterns.seconds(tokens, [phrase, near]))
+def concordance(
+    tokens: Tokens,
+    phrase: str,
+    sort: str | Sequence[str] = "position",
+    *,
+    near: str = "",
+    left: int = 5,
+    right: int = 5,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Concordance:
+    """`sort` may list places, such as ["R1", "L1"]. With `near`, its window must hold that too."""
+    found = patterns.find(tokens, phrase)
+    if near.strip():
+        found = _near(found, near, left, right)
+    total = len(found)
+    if sample is not None:
+        if sample < 1:
+            raise InputError("A sample has at least one line: ask for more.")
+        found = found.take(sample_rows(np.arange(total), sample, seed))
+    return Concordance(_sorted(found, sort), total)

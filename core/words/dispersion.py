@@ -1,0 +1,66 @@
+"""Where in the texts, and how evenly, words occur."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from ..corpus.axes import in_groups
+from ..runtime.arrays import divide
+from ..runtime.errors import InputError
+from ..runtime.estimates import takes
+from ..text import patterns
+from ..text.tokens import Tokens
+
+_BINS = 200
+_MOST_GROUPS = 60
+
+
+class Spread(NamedTuple):
+    summary: pl.DataFrame
+    by_group: pl.DataFrame
+    along_text: np.ndarray  # phrases x equal stretches of the whole corpus
+
+
+def _groups(tokens: Tokens, column: str | None) -> tuple[np.ndarray, pl.Series]:
+    """Each document's group, and the groups' names."""
+    if column:
+        axis = in_groups(tokens.corpus, column)
+        return axis.codes, axis.names
+    size, count = -(-len(tokens) // _MOST_GROUPS), len(tokens)
+    if size == 1:
+        names = pl.Series([f"{row}. {title}" for row, title in enumerate(tokens.corpus.title, 1)])
+    else:
+        names = pl.Series([f"{at + 1}–{min(at + size, count)}" for at in range(0, count, size)])
+    return np.arange(count) // size, names
+
+
+@takes(lambda tokens, phrases, **_: patterns.seconds(tokens, phrases))
+def spread(tokens: Tokens, phrases: list[str], column: str | None = None) -> Spread:
+    """Frequency and dispersion, across the documents or the values of a column."""
+    words = tokens.require_terms().unfiltered
+    if not phrases:
+        raise InputError("Type one or more words to follow, with commas between them.")
+    group_of, names = _groups(tokens, column)
+    sizes = np.bincount(group_of, words.lengths, len(names))
+    summary, by_group, along_text = [], [], []
+    for phrase, matches in zip(phrases, patterns.find_each(tokens, phrases), strict=True):
+        found, in_documents = matches.starts, matches.counts
+        counts = np.bincount(group_of, in_documents, len(names))
+        seen, room = (counts, sizes) if column else (in_documents, words.lengths)
+        # Gries's deviation of proportions.
+        uneven = np.abs(seen / len(found) - room / room.sum()).sum() / 2 if len(found) else None
+        summary.append((phrase, len(found), np.count_nonzero(in_documents), uneven))
+        rates = {"Count": counts.astype(int), "Per 10,000 words": divide(counts * 10_000, sizes)}
+        by_group.append(pl.DataFrame({"Group": names, "Word": phrase, **rates}))
+        bins = min(_BINS, len(words.ids))
+        along_text.append(np.bincount(found * bins // len(words.ids), minlength=bins))
+    columns = {
+        "Word": pl.String,
+        "Count": pl.Int64,
+        "Documents": pl.Int64,
+        "Unevenness": pl.Float64,
+    }
+    return Spread(
+        pl.DataFrame(summary, columns, orient="row"), pl.concat(by_group), np.array(along_text)
+    )

@@ -1,0 +1,123 @@
+"""Every occurrence of a word or pattern, with the words around it."""
+
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.text import patterns
+from lexiscope.core.text.tokens import Tokens
+from lexiscope.core.words.concordance import CONTEXT_WORDS, Concordance
+from lexiscope.core.words.frequencies import typical_words
+
+from ..display import controls, markup, tables
+from ..display.documents import document_link
+from ..display.markup import tag
+from ..frame import url
+from ..frame.steps import cached, step
+from ..frame.texts import Texts
+from . import parameters as p
+from .lookup import absent, matched
+
+
+def _typed(tokens: Tokens) -> str:
+    term = p.TERM.read()
+    usual = patterns.for_term(tokens, term) if term else cached(typical_words, tokens)[0]
+    box = p.WORD.using(default=usual)
+    return box.control(icon=":material/search:", help=patterns.HELP, live=True)
+
+
+def _across_stop_words(tokens: Tokens, typed: str) -> str:
+    """A table of terms pairs words that had only stop words between them."""
+    if not patterns.is_plain(typed) or len(cached(lexiscope.find, tokens, typed)):
+        return typed
+    loose = patterns.for_term(tokens, " ".join(patterns.terms_meant(tokens, typed)))
+    if not len(cached(lexiscope.find, tokens, loose)):
+        return typed
+    markup.caption("These words never stand side by side. Here they have stop words between them.")
+    return loose
+
+
+def _choosing() -> dict[str, Any]:
+    """The controls that decide which lines there are."""
+    chosen: dict[str, Any] = {}
+    with controls.row():
+        if sample := p.SAMPLE.control(width=190, step=50):
+            chosen |= {"sample": sample, "seed": p.SEED.control(width=190)}
+    if near := p.NEAR.control(placeholder="Any", help=patterns.HELP).strip():
+        with controls.row():
+            chosen |= {"near": near, "left": p.LEFT.control(width=190)}
+            chosen["right"] = p.RIGHT.control(width=190)
+    return chosen
+
+
+def _summary(found: Concordance, chosen: dict[str, Any]) -> markup.Html:
+    parts: list[object] = [markup.counted(found.total, "occurrence")]
+    if len(found) < found.total:
+        parts.insert(0, f"A random {len(found):,} of ")
+    if "near" in chosen:
+        parts.append(f" with “{chosen['near']}” up to {chosen['left']} words before or ")
+        parts += [f"{chosen['right']} after. ", markup.link(url.link(near=""), "Show all")]
+    return markup.joined(parts)
+
+
+def _table(texts: Texts, lines: pl.DataFrame, pattern: str, wraps: bool, **export: Any) -> None:
+    def match(row: tables.Row) -> markup.Html:
+        place = {"doc": row["Number"], "at": row["Position"], "word": pattern}
+        target = url.link("texts", view="read", **place)
+        return markup.link(target, tag("mark", row["Match"]), style="color:inherit", dir="")
+
+    def source(row: tables.Row) -> markup.Html:
+        return tag("small", document_link(texts, row["Number"] - 1, row["Position"] - 1, most=26))
+
+    wide = " wraps" * wraps
+    align = {"Left": f"end{wide}", "Match": "middle", "Right": f"start{wide}"}
+    align |= dict.fromkeys(["Document", *lines.columns[6:]], "start source")
+    tables.show(
+        lines,
+        "concordance",
+        {"Left": lambda row: row["Left"], "Right": lambda row: row["Right"]}
+        | {"Match": match, "Document": source},
+        hide=("Number", "Position"),
+        align=align,
+        direction=markup.direction(lines["Match"][0] + lines["Right"][0] + lines["Left"][0]),
+        **export,
+    )
+
+
+def show(texts: Texts) -> None:
+    tokens = texts.tokens
+    with controls.row():
+        typed = _typed(tokens)
+        sort = p.SORT.control(width=210)
+        with controls.options():
+            with controls.row():
+                then = [by.control(width=190) for by in (p.SORT_2, p.SORT_3)]
+            with controls.row():
+                context, size = p.CONTEXT.control(width=190), p.LINES.control(width=190)
+            names = {None: "None"} | {name: name for name in texts.corpus.fields}
+            beside = p.BESIDE.using(options=names).control(disabled=len(names) == 1)
+            chosen = _choosing()
+    pattern = _across_stop_words(tokens, typed)
+    order = [sort, *then] if set(then) != {"position"} else sort
+    found = step("found", lexiscope.concordance, tokens, pattern, order, **chosen, doing="Looking")
+    if not len(found):
+        if "near" in chosen and len(cached(lexiscope.find, tokens, pattern)):
+            markup.show(markup.link(url.link(near=""), "Show all its lines"))
+            raise InputError(f"“{typed}” is never near “{chosen['near']}”: change that in Options.")
+        raise absent(tokens, typed)
+    matched(tokens, pattern, lambda wider: url.link(word=wider))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.show(_summary(found, chosen), kind="soft")
+        shown = p.LINE_PAGE.control(len(found), size)
+    lines = step("result", found.lines, shown.start, shown.stop, context=context, column=beside)
+    _table(
+        texts,
+        lines,
+        pattern,
+        context > CONTEXT_WORDS + 1,
+        whole=lambda: found.lines(context=context, column=beside),
+        whole_height=len(found),
+    )

@@ -1,0 +1,94 @@
+"""How often words occur in each document or group, and where."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.text import patterns
+from lexiscope.core.words.frequencies import typical_words
+
+from ..display import charts, controls, markup, tables
+from ..frame import columns, url
+from ..frame.steps import cached, note, step
+from ..frame.texts import Texts
+from .lookup import absent, matched, to_lines
+from .parameters import ACROSS, WORDS
+
+_MOST_FOLLOWED, _MOST_TICKS, _TICK_LENGTH = 6, 20, 26
+
+
+def tick_labels(names: Sequence[str]) -> list[str]:
+    """Shortened in the middle, since a chapter's number comes last."""
+    head, tail = 10, _TICK_LENGTH - 11
+    return [n if len(n) <= _TICK_LENGTH else f"{n[:head]}…{n[-tail:]}" for n in names]
+
+
+def _rates(by_group: pl.DataFrame, words: list[str], across: str) -> None:
+    groups = by_group["Group"][: len(by_group) // len(words)]
+    kind = go.Bar if len(groups) <= 12 else go.Scatter
+    traces = [
+        kind(
+            y=part["Per 10,000 words"].to_numpy(),
+            name=charts.plain(word)[0],
+            hovertext=charts.plain(groups, 120),
+            hovertemplate="%{hovertext}: %{y:,.2f}",
+        )
+        for word, part in by_group.group_by("Word", maintain_order=True)
+    ]
+    ticks = charts.ticks(tick_labels(groups.to_list()), every=-(-len(groups) // _MOST_TICKS))
+    x, alt = {"title": charts.plain([across])[0], **ticks}, "How often each word occurs"
+    charts.show("frequency", traces, x, "Per 10,000 words", alt, showlegend=True, height=440)
+    tables.downloads("frequency-by-group", lambda: by_group, by_group.shape)
+
+
+def _strips(along_text: np.ndarray, words: list[str]) -> None:
+    st.subheader("From the first word to the last", anchor=False)
+    strips = go.Heatmap(
+        z=np.sqrt(along_text / along_text.max(axis=1, keepdims=True).clip(1)),
+        x=(np.arange(along_text.shape[1]) + 0.5) * 100 / along_text.shape[1],
+        text=along_text,
+        hovertemplate="%{text} around %{x:.0f}%<extra></extra>",
+        colorscale=charts.SHADES,
+        zmin=0,
+        zmax=1,
+        showscale=False,
+        ygap=6,
+    )
+    down = {"title": "Word", "autorange": "reversed", "zeroline": False, **charts.ticks(words)}
+    x, height = "Position in the texts, %", 100 + 34 * len(words)
+    charts.show("dispersion", [strips], x, down, "Where each word occurs", height=height)
+
+
+def show(texts: Texts) -> None:
+    tokens = texts.tokens
+    with controls.row():
+        usual = ", ".join(cached(typical_words, tokens))
+        words = WORDS.using(default=usual).entries_control(help=patterns.HELP)
+        names = dict.fromkeys([*texts.groupings, *filter(None, [texts.colour])])
+        options = {None: "Documents"} | {name: name for name in names}
+        column = ACROSS.using(options=options, default=texts.colour).control(width=200)
+    if len(words) > _MOST_FOLLOWED:
+        raise InputError(
+            f"A chart can follow {_MOST_FOLLOWED} words: remove some, or join them like cat|dog."
+        )
+    spread = step("spread", lexiscope.spread, tokens, words, column, doing="Finding the words")
+    summary = note("result", "spread.summary", spread.summary)
+    for word, count in summary.select("Word", "Count").rows():
+
+        def retyped(wider: str, word: str = word) -> str:
+            return url.link(words=", ".join(wider if own == word else own for own in words))
+
+        if count:
+            matched(tokens, word, retyped, word)
+        else:
+            markup.problem(absent(tokens, word))
+    _rates(spread.by_group, words, column or "Documents")
+    _strips(spread.along_text, words)
+    draw = {"Word": lambda row: markup.link(to_lines(row["Word"]), markup.shortened(row["Word"]))}
+    tables.show(summary, "dispersion", draw)
+    columns.add_button("count", markup.shortened(" ".join(words), 30), words=words)

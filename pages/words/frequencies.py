@@ -1,0 +1,49 @@
+"""The commonest words and runs of words."""
+
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.text.tokens import Tokens
+
+from ..display import charts, controls, markup, tables
+from ..frame.steps import step
+from ..frame.texts import Texts
+from .lookup import hiding_control, lines_of, term_bars, term_links
+from .parameters import N
+
+
+def _cloud(tokens: Tokens, top: pl.DataFrame) -> None:
+    """Type sized by the root of the count, the largest in the middle."""
+    words = [
+        markup.link(
+            lines_of(tokens, term),
+            markup.shortened(term, 40),
+            title=markup.counted(count, "time"),
+            style=f"font-size:{0.55 + 2.6 * (count / top['Count'][0]) ** 0.5:.2f}rem",
+        )
+        for term, count in top.select("Term", "Count").rows()
+    ]
+    with st.container(key="chart-word-cloud", gap=None):
+        markup.show(*words[1::2][::-1], *words[::2], kind="cloud")
+        charts.save_buttons("word-cloud", "cloud")
+
+
+def show(texts: Texts) -> None:
+    with controls.row():
+        n = N.control(buttons=True, label_visibility="collapsed")
+        tokens = hiding_control(texts.tokens)
+    top = step("result", lexiscope.top_ngrams, tokens, n, 1000, doing="Counting")
+    left, right = st.columns(2, gap="large")
+    with left:
+        term_bars("top-terms", tokens, top, "Count", alt="The commonest terms")
+    with right:
+        _cloud(tokens, top.head(100 // n))
+    with st.expander("As a table"):
+        tables.show(
+            top.head(100),
+            "frequencies",
+            term_links(tokens, "Term"),
+            whole=lambda: lexiscope.top_ngrams(tokens, n, len(tokens.unfiltered.ids)),
+            whole_height=len(top),
+        )

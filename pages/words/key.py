@@ -1,0 +1,128 @@
+"""Key words: what sets some texts apart from others, or from the language at large."""
+
+from typing import Any, NamedTuple
+
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope import Corpus, InputError
+from lexiscope.core.reading.batch import read_files
+from lexiscope.core.storage import references
+from lexiscope.core.storage.samples import SAMPLES
+from lexiscope.core.text.languages import LANGUAGES
+from lexiscope.core.text.tokens import Tokens
+from lexiscope.core.words.keyness import GENERAL, GENERAL_WORDS
+
+from ..display import charts, controls, markup, tables
+from ..display.controls import Choice, Document
+from ..display.markup import BLUE, ORANGE
+from ..frame import uploads, url
+from ..frame.steps import step
+from ..frame.texts import Texts
+from ..frame.visit import Halt
+from .lookup import term_bars, term_links
+from .parameters import AGAINST, GROUPS, PHRASE, REFERENCE, A, B
+
+_REST, _UPLOAD = "rest", "upload"
+_NAME_LENGTH = 32
+
+
+class _Side(NamedTuple):
+    value: Any
+    name: str
+
+
+def _side(box: Choice, texts: Texts, column: str | None, whole: str = "") -> _Side:
+    """A value of the column, or a document. If it may be left open, that is called `whole`."""
+    if column:
+        values = {value: value for value in texts.groupings[column]}
+        value = box.using(options=({"": whole} if whole else {}) | values).control()
+        return _Side(value, f"{column} {value}") if value else _Side(None, whole.lower())
+    picker = Document(box.name, box.label, texts.corpus, -bool(whole), whole, views=box.views)
+    row = picker.control()
+    return _Side(row, texts.corpus.title[row]) if row >= 0 else _Side(None, whole.lower())
+
+
+def _uploaded(texts: Texts) -> str:
+    reference = REFERENCE.read()
+    with st.expander("The texts to compare with", not reference), st.form("other", border=False):
+        files = controls.uploader("Upload them", accept_multiple_files=True)
+        if st.form_submit_button("Compare", type="primary"):
+            if not files:
+                raise InputError("There is no file yet: choose one, then press Compare.")
+            reading = read_files([(file.name, file.getvalue()) for file in files])
+            if reading.corpus is None:
+                raise InputError(reading.problem)
+            label = files[0].name if len(files) == 1 else "the uploaded texts"
+            saved = references.save_corpus(reading.corpus, label, room=url.room() // 2)
+            REFERENCE.set(reference := uploads.remember(saved))
+    if not reference:
+        raise Halt
+    if reference != texts.reference:
+        uploads.where_kept(reference, "The texts to compare with")
+    return reference
+
+
+def _reference(texts: Texts, against: str, label: str) -> tuple[Corpus | str, str]:
+    if against == GENERAL:
+        return GENERAL, label
+    reference = _uploaded(texts) if against == _UPLOAD else against
+    name = references.describe(reference).label
+    other = step("other", lexiscope.open_corpus, reference, doing="Opening the other texts")
+    if other.left_out:
+        place, reason = other.left_out[0]
+        markup.caption(f"{len(other.left_out):,} left out of them, such as {place}: {reason}")
+    return other, name
+
+
+def show_keys(tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], note: str = "") -> None:
+    """Each side's strongest terms, and the table."""
+    sides = zip(st.columns(2, gap="large"), "ab", names, (BLUE, ORANGE), strict=True)
+    for place, letter, name, colour in sides:
+        own = keys.filter(pl.col("Log ratio") > 0 if letter == "a" else pl.col("Log ratio") < 0)
+        with place:
+            markup.show(markup.tag("b", f"Typical of {name}"), dir="auto")
+            if own.is_empty():
+                markup.caption("Nothing is commoner on this side.")
+                continue
+            y, alt = charts.plain([f"Typical of {name}"])[0], f"Typical of {name}"
+            term_bars(
+                f"key-{letter}", tokens, own.head(15), "Log-likelihood", y, colour=colour, alt=alt
+            )
+    tables.show(
+        keys.head(50),
+        "key-words",
+        term_links(tokens, "Term"),
+        whole=lambda: keys,
+        whole_height=len(keys),
+        note=note,
+    )
+
+
+def show(texts: Texts) -> None:
+    tokens, several = texts.tokens, len(texts.corpus) > 1
+    others = {_REST: "Other texts here"} if several else {}
+    others[GENERAL] = f"general {LANGUAGES[tokens.language].label}"
+    others[_UPLOAD] = "Texts that I upload"
+    others |= {name: f"Sample: {sample.label}" for name, sample in SAMPLES.items()}
+    comparable = [name for name, values in texts.groupings.items() if len(values) > 1]
+    usual = next((name for name in (texts.colour, "section") if name in comparable), None)
+    with controls.row():
+        groups = {None: "Documents"} | {name: name for name in comparable}
+        column = GROUPS.using(options=groups, default=usual).control(width=160) if several else None
+        labels = {name: label[0].upper() + label[1:] for name, label in others.items()}
+        against = AGAINST.using(options=labels)
+        is_inner = against.read() == _REST
+        a = _Side(None, "these texts")
+        if several:
+            a = _side(A, texts, column, "" if is_inner else "All the texts")
+        chosen = against.control(width=200)
+        b = _side(B, texts, column, "All the rest") if is_inner else _Side(None, "")
+        n = 1 if chosen == GENERAL else PHRASE.control(width=130)
+    reference, other = (None, b.name) if is_inner else _reference(texts, chosen, others[chosen])
+    names = markup.shortened(a.name, _NAME_LENGTH), markup.shortened(other, _NAME_LENGTH)
+    options = {"reference": reference, "n": n, "names": names, "doing": "Comparing the words"}
+    keys = step("result", lexiscope.key_words, tokens, a.value, b.value, column, **options)
+    general = f"General counts are for {GENERAL_WORDS:,} words, from wordfreq (CC BY-SA 4.0)."
+    show_keys(tokens, keys, names, general * (chosen == GENERAL))

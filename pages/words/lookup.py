@@ -1,0 +1,106 @@
+"""What the tabs that look up words and patterns share."""
+
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.text import patterns
+from lexiscope.core.text.languages import LANGUAGES
+from lexiscope.core.text.patterns import Matches
+from lexiscope.core.text.query import closest_word
+from lexiscope.core.text.tokens import Tokens
+
+from ..display import charts, markup, tables
+from ..frame import url
+from ..frame.steps import cached, note
+from .parameters import HIDE
+
+_FORMS_SHOWN = 12
+_BARS = 20
+
+
+def to_lines(pattern: str, **also: str | int) -> str:
+    return url.link("words", view="concordance", word=pattern, **also)
+
+
+def lines_of(tokens: Tokens, term: str) -> str:
+    """For a term that was counted where its words stand side by side."""
+    return to_lines(patterns.for_term(tokens, term[:200], adjacent=True))
+
+
+def term_links(tokens: Tokens, column: str) -> dict[str, Callable[[tables.Row], object]]:
+    return {
+        column: lambda row: markup.link(
+            lines_of(tokens, row[column]), markup.shortened(row[column])
+        )
+    }
+
+
+def term_bars(
+    name: str, tokens: Tokens, table: pl.DataFrame, value: str, y: str = "Term", **look: Any
+) -> None:
+    terms = table["Term"][:_BARS].to_list()
+    targets = [lines_of(tokens, term) for term in terms]
+    charts.bars(name, terms, table[value][:_BARS], value, y, targets=targets, **look)
+
+
+def hiding_control(tokens: Tokens) -> Tokens:
+    """The tokens to count: where there is enough text, without the language's stop words."""
+    if len(tokens.content.ids) in (0, len(tokens.ids)):
+        return tokens
+    label = f"Hide {LANGUAGES[tokens.language].label} stop words"
+    if not HIDE.using(default=len(tokens.ids) > 500, label=label).control():
+        return tokens
+    return note("content", "tokens.content", tokens.content)
+
+
+def absent(tokens: Tokens, pattern: str) -> InputError:
+    if not patterns.is_plain(pattern):
+        return InputError(f"Nothing in these texts matches “{pattern}”: try a looser pattern.")
+    if not (words := tokens.analyzer.read(pattern)):
+        return InputError("There is no word to look up: type one.")
+    missing = [word.spelling for word in words if not len(patterns.find(tokens, word.spelling))]
+    if not missing:
+        return InputError(f"“{pattern}” is not in these texts, though each word is: try fewer.")
+    longer = len(words) == 1 and len(patterns.find(tokens, f"{missing[0]}*"))
+    better = f"{missing[0]}*" if longer else closest_word(tokens.unfiltered, missing[0])
+    remedy = f"try “{better}”" if better else "check its spelling, or try another word"
+    return InputError(f"“{missing[0]}” is not in these texts: {remedy}.")
+
+
+def matched(tokens: Tokens, pattern: str, retyped: Callable[[str], str], named: str = "") -> None:
+    """Which words a pattern matched, or that a word has a possessive. `retyped` links to another."""
+    wider, more = cached(patterns.with_possessive, tokens, pattern)
+    if more:
+        offer = markup.link(retyped(wider), "Include it")
+        times = markup.counted(more, "time")
+        markup.show(f"The possessive of “{pattern}” occurs {times} more. ", offer, kind="soft")
+    forms = cached(Matches.forms, cached(lexiscope.find, tokens, pattern))
+    if len(forms) > 1 or (len(forms) and not patterns.is_plain(pattern)):
+        _forms(tokens, forms, named)
+
+
+def _forms(tokens: Tokens, forms: pl.DataFrame, named: str) -> None:
+    def form(text: str) -> markup.Html:
+        return markup.link(
+            to_lines(patterns.for_spelling(tokens, text)), markup.shortened(text, 60)
+        )
+
+    chips = [
+        markup.chip(form(text), f" {count:,}") for text, count in forms.head(_FORMS_SHOWN).rows()
+    ]
+    markup.show(markup.tag("small", f"{named} " if named else ""), *chips)
+    if len(forms) > _FORMS_SHOWN:
+        with st.expander(markup.literal(f"All {len(forms):,} forms {named and 'of ' + named}")):
+            tables.show(
+                forms.head(300),
+                f"matches-{zlib.crc32(named.encode())}" if named else "matches",
+                {"Match": lambda row: form(row["Match"])},
+                whole=lambda: forms,
+                whole_height=len(forms),
+            )

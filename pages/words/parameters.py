@@ -1,0 +1,91 @@
+"""What a link to Words can hold."""
+
+from lexiscope.core.text.tagging import FAMILIES
+from lexiscope.core.words.association import MEASURES, WIDEST_WINDOW
+from lexiscope.core.words.concordance import CONTEXT_WORDS, SORT_ORDERS, WIDEST_CONTEXT
+from lexiscope.core.words.profile import PROFILE_COLUMNS
+
+from ..display.controls import Choice, Document, Number, Pages, Switch, Text, View, WordList
+from ..display.widgets import Pointer
+from ..frame.parameters import Stage, declaring
+
+declare = declaring("words")
+_TABS = {
+    "frequencies": "Commonest",
+    "dispersion": "Trends",
+    "concordance": "In context",
+    "collocations": "Goes with",
+    "key": "What stands out",
+    "profile": "Readability",
+    "tokens": "Tokens",
+    "tags": "Parts of speech",
+}
+_LENGTHS = {1: "Words", 2: "Pairs", 3: "Triples", 4: "Runs of 4"}
+_LINES, _NEARBY, _KEY = ("concordance",), ("collocations",), ("key",)
+_ONE_TEXT, _COLUMN = ("tokens", "tags"), "a column's name"
+
+VIEW = declare(View("view", "Tab", _TABS))
+N = declare(Choice("n", "Count", _LENGTHS, views=("frequencies",)))
+HIDE = declare(Switch("hide", "Hide stop words", True, views=("frequencies", *_NEARBY)))
+
+WORDS = declare(WordList("words", "Words or phrases, with commas between", views=("dispersion",)))
+ACROSS = declare(
+    Choice("by", "Across", holds=_COLUMN, views=("dispersion",), depends_on=(Stage.CORPUS,))
+)
+
+WORD = declare(Text("word", "Word or phrase", views=_LINES))
+TERM = declare(
+    Pointer(
+        "term", "Term", "a table's term, if there is no `word`", views=_LINES, depends_on=(WORD,)
+    )
+)
+NEAR = declare(Text("near", "Only lines near the word", views=_LINES, depends_on=(WORD, TERM)))
+LEFT = declare(Number("left", "Words on the left", 5, 0, WIDEST_WINDOW, views=_LINES + _NEARBY))
+RIGHT = declare(Number("right", "Words on the right", 5, 0, WIDEST_WINDOW, views=_LINES + _NEARBY))
+_THEN = SORT_ORDERS | {"position": "Nothing more"}
+SORT = declare(Choice("sort", "Sort by", SORT_ORDERS, views=_LINES))
+SORT_2 = declare(Choice("sort_2", "Then by", _THEN, views=_LINES))
+SORT_3 = declare(Choice("sort_3", "And then by", _THEN, views=_LINES))
+CONTEXT = declare(
+    Number("context", "Words of context", CONTEXT_WORDS, 0, WIDEST_CONTEXT, views=_LINES)
+)
+SAMPLE = declare(Number("sample", "Random sample (0 for all)", 0, 0, 10**6, views=_LINES))
+SEED = declare(Number("seed", "Seed of the sample", 0, 0, 10**9, views=_LINES))
+_SIZES = {size: str(size) for size in (20, 50, 100, 200, 500)}
+LINES = declare(Choice("lines", "Lines a page", _SIZES, views=_LINES))
+BESIDE = declare(
+    Choice("beside", "Column beside", holds=_COLUMN, views=_LINES, depends_on=(Stage.CORPUS,))
+)
+_WHICH_LINES = (WORD, TERM, NEAR, LEFT, RIGHT, SORT, SORT_2, SORT_3, SAMPLE, SEED, LINES)
+LINE_PAGE = declare(Pages("page", "Lines", views=_LINES, depends_on=(Stage.TOKENS, *_WHICH_LINES)))
+
+MEASURE = declare(Choice("measure", "Rank by", MEASURES, views=_NEARBY))
+WITH = declare(Text("with", "Near the word", views=_NEARBY))
+LEAST = declare(Number("least", "Seen at least", 3, 1, 10_000, views=_NEARBY))
+_WHICH_COLLOCATES = (Stage.TOKENS, WITH, LEFT, RIGHT, LEAST, HIDE)
+WHY = declare(
+    Pointer("why", "Explained collocate", "a term", views=_NEARBY, depends_on=_WHICH_COLLOCATES)
+)
+
+_REFERENCES = "`rest` (default), `general`, `upload` or a sample's name"
+AGAINST = declare(Choice("against", "Against", holds=_REFERENCES, views=_KEY))
+REFERENCE = declare(
+    Pointer("reference", "Uploaded reference", "as `corpus`", views=_KEY, depends_on=(AGAINST,))
+)
+GROUPS = declare(Choice("by", "Compare", holds=_COLUMN, views=_KEY, depends_on=(Stage.CORPUS,)))
+_SIDE, _SIDES = "a value of `by`, or a document's number", (GROUPS, Stage.DOCUMENTS)
+A = declare(Choice("a", "Words of", holds=_SIDE, views=_KEY, depends_on=_SIDES))
+B = declare(Choice("b", "Compared with", holds=_SIDE, views=_KEY, depends_on=(*_SIDES, AGAINST)))
+PHRASE = declare(Choice("phrase", "Length", _LENGTHS, views=_KEY))
+
+SCORE = declare(Choice("score", "Measure", PROFILE_COLUMNS, views=("profile",)))
+
+_SCOPES = {"text": "One text", "all": "All the texts", "terms": "Multi-word terms"}
+SCOPE = declare(Choice("scope", "Tag", _SCOPES, views=("tags",)))
+_PARTS = {family: f"{family}s" for family in FAMILIES.values()} | {"NNP": "Names"}
+PART = declare(Choice("part", "Commonest", _PARTS, views=("tags",)))
+
+TEXT = declare(Text("text", "Type a sentence", views=_ONE_TEXT))
+DOC = declare(Document("doc", "Document", views=_ONE_TEXT, depends_on=(Stage.DOCUMENTS,)))
+TEXT_PAGE = declare(Pages("page", "Words", views=_ONE_TEXT, depends_on=(DOC, TEXT, Stage.TOKENS)))
+RUN_OF = declare(Number("run_of", "n", 3, 1, 6, views=("tokens",)))

@@ -1,0 +1,111 @@
+import html
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from lexiscope.pages.words.dispersion import tick_labels
+from tests.support.app import link_to, param, problems, scripts_result, shown, visit, widget
+
+TEXTS = [
+    "Mr. Knightley said freedom is free. Mr. Knightley's bag of words was released freely.",
+    "Mr. Elton said please, and the pleas of freedom were heard.",
+]
+
+
+def words(query, texts=TEXTS):
+    return visit(f"/words?{query}", corpus=link_to(*texts, side=["x", "y"][: len(texts)]))
+
+
+def follow(app, text):
+    """The page behind the link with this text."""
+    markup = "".join(element.proto.body for element in app.get("html"))
+    target = re.search(rf'data-go="([^"]*)"[^>]*>{text}</a>', markup)[1]
+    kept = {name: param(app, name) for name in app.query_params}
+    changes = dict(parse_qsl(html.unescape(target).partition("?")[2], keep_blank_values=True))
+    return visit("/words", **{name: value for name, value in (kept | changes).items() if value})
+
+
+def test_a_pattern_shows_what_it_matched():
+    text = shown(words("view=concordance&word=free*"))
+    assert "freedom 2 free 1 freely 1" in text and "4 occurrences" in text
+
+
+def test_one_word_shows_only_its_lines():
+    assert "freedom 2" not in shown(words("view=concordance&word=freedom"))
+
+
+@pytest.mark.parametrize(
+    ("query", "match"),
+    [
+        ("word=releas&stem=english", "released"),
+        ("term=pleas&stem=english", "please"),
+        ("word=bag+words&stop=english", "bag of words"),
+        ("term=bag+word&stop=english&stem=english", "bag of words"),
+    ],
+)
+def test_a_terms_link_finds_it(query, match):
+    assert scripts_result(words(f"view=concordance&{query}"))["Match"].to_list() == [match]
+
+
+def test_the_possessive_can_be_included():
+    app = words("view=concordance&word=Knightley")
+    assert "occurs 1 time more" in shown(app)
+    assert "2 occurrences" in shown(follow(app, "Include it"))
+
+
+def test_a_collocate_leads_to_its_lines_and_its_arithmetic():
+    app = words("view=collocations&with=Mr.+Knightley&left=0&right=1")
+    assert scripts_result(app)["Word"].to_list() == ["said"]
+    assert scripts_result(follow(app, "said"))["Match"].to_list() == ["Mr. Knightley"]
+    assert r"\frac{1 \times 2}{25} = 0.08" in shown(follow(app, "1"))
+
+
+def test_typing_another_word_leaves_the_old_ones_narrowing():
+    app = words("view=concordance&word=said&near=please")
+    widget(app, "word").set_value("freedom").run()
+    assert "2 occurrences" in shown(app)
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("view=collocations&with=fredom", "try “freedom”"),
+        ("view=collocations&with=freedom&least=9", "lower “Seen at least”"),
+        ("view=concordance&word=knight", "knight*"),
+        ("view=concordance&word=said+elton", "though each word is"),
+        ("view=concordance&word=/a(/", "At character 3"),
+        ("view=dispersion&words=said,zzzz", "is not in these texts"),
+    ],
+)
+def test_advice_fits_the_cause(query, advice):
+    (problem,) = problems(words(query))
+    assert advice in problem
+
+
+def test_key_words_name_their_sides():
+    app = words("view=key&by=side&a=y")
+    assert scripts_result(app).columns[2:4] == ["Count in side y", "Count in all the rest"]
+    assert "Typical of side y" in shown(app)
+
+
+def test_key_words_against_references():
+    assert scripts_result(words("view=key", TEXTS[:1]))["Term"][0].startswith("knightley")
+    keys = scripts_result(
+        words(f"view=key&against=upload&phrase=2&reference={link_to('Mr. Elton')}")
+    )
+    assert keys.filter(Term="mr elton").row(0)[2:4] == (1, 1)
+    assert "Typical of News stories" in shown(words("view=key&against=news"))
+
+
+def test_the_profile_ranks_the_documents():
+    assert scripts_result(words("view=profile"))["Sentence length"].to_list() == [11, 7]
+
+
+def test_all_the_texts_by_parts_of_speech(nltk_data):
+    assert scripts_result(words("view=tags&scope=all&part=Verb")).row(0) == ("said", 2, 2)
+
+
+def test_a_tick_keeps_its_chapters_number():
+    (label,) = tick_labels(["12. Alice's Adventures in Wonderland, CHAPTER XII"])
+    assert label.startswith("12. Alice") and label.endswith("CHAPTER XII") and len(label) <= 26
