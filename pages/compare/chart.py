@@ -86,7 +86,7 @@ def _largest(points: pl.DataFrame, key: str, most: int) -> pl.DataFrame:
 
 
 def _across_groups(found: Comparison, points: pl.DataFrame, unit: str, alt: str) -> None:
-    key = "Group" if "Group" in points.columns else "Share of"
+    key = "Share of" if found.values and "Group" not in points.columns else "Group"
     if key not in points.columns:
         points = points.with_columns(pl.lit("All").alias(key))
     points = _largest(points, key, _MOST_ROWS)
