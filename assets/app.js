@@ -1,4 +1,4 @@
-// What Streamlit has no widget for: links inside text and charts, sharing, and saving a chart.
+// What Streamlit has no widget for: links inside text and charts, sharing and copying.
 // Streamlit drops the whole script if any of it looks like an HTML tag.
 if (!window.lexiscopeReady) {
   window.lexiscopeReady = true;
@@ -32,6 +32,9 @@ if (!window.lexiscopeReady) {
 
   const followPoint = ({ points: [point] }) => {
     if (point.data.meta === "links" && point.customdata) go(String(point.customdata));
+    // A large map sends each document's number, not a link.
+    const number = point.data.meta === "documents" && (point.customdata ?? point.fullData.customdata[point.pointIndex]);
+    if (number) go(`./?view=read&doc=${number}`);
   };
 
   const prepare = ({ target }) => {
@@ -63,52 +66,27 @@ if (!window.lexiscopeReady) {
     setTimeout(() => (button.textContent = label), 1500);
   };
 
-  const share = async (panel) => {
+  // What the server says of this view: see pages/frame/share.py.
+  const view = () => JSON.parse(document.getElementById("view").textContent);
+
+  const addressToShare = () => {
     // Community Cloud shows the app in a frame, under a path of its own.
     const address = new URL(location.href.replace("/~/+/", "/"));
-    const facts = document.getElementById("to-share");
-    const kept = JSON.parse(facts.dataset.kept);
-    const named = JSON.parse(facts.dataset.named);
+    const { kept, named } = view();
     const used = [...address.searchParams].filter(([name]) => kept.includes(name) && !(name in named));
     address.search = new URLSearchParams([...Object.entries(named), ...used]);
-    panel.querySelector("p").textContent = facts.textContent;
+    return address;
+  };
+
+  const share = async (panel) => {
+    const address = addressToShare();
+    panel.querySelector("p").textContent = view().notice;
     const [link, frame] = panel.querySelectorAll("input");
     link.value = address.href;
     address.searchParams.set("embed", "true");
     const embedded = { src: address.href, width: "100%", height: 700, title: "Lexiscope" };
     frame.value = Object.assign(document.createElement("iframe"), embedded).outerHTML;
     panel.querySelector("b").textContent = (await copy(link.value)) ? "Link copied" : "Copy the link below";
-  };
-
-  // The browser lays the cloud out. As a figure, each word is text at the place where it stands.
-  const cloudAsFigure = (cloud) => {
-    const { left, top, width, height } = cloud.getBoundingClientRect();
-    // A saved picture lacks the page's font, so each word is sized to keep its width in another.
-    const family = "Arial, sans-serif";
-    const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `100px ${family}` });
-    const annotations = [...cloud.children].map((word) => {
-      const box = word.getBoundingClientRect();
-      const size = (100 * box.width) / ruler.measureText(word.textContent).width;
-      const [x, y] = [box.x + box.width / 2 - left, box.y + box.height / 2 - top];
-      const font = { color: getComputedStyle(word).color, family, size };
-      return { x, y, text: word.innerHTML, showarrow: false, font };
-    });
-    const layout = {
-      annotations,
-      xaxis: { visible: false, range: [0, width] },
-      yaxis: { visible: false, range: [height, 0] },
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      plot_bgcolor: "transparent",
-      paper_bgcolor: getComputedStyle(document.querySelector(".stApp")).backgroundColor,
-    };
-    return { data: [], layout };
-  };
-
-  const save = ({ save: format, chart: filename }) => {
-    const drawn = document.querySelector(`.st-key-chart-${filename} :is(.js-plotly-plot, .cloud)`);
-    const { width, height } = drawn.getBoundingClientRect();
-    const figure = drawn.matches(".cloud") ? cloudAsFigure(drawn) : drawn;
-    window.Plotly.downloadImage(figure, { format, filename, width, height, scale: format === "png" ? 2 : 1 });
   };
 
   addEventListener(
@@ -118,6 +96,7 @@ if (!window.lexiscopeReady) {
       const link = target.closest?.("a[data-go]");
       if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
         event.preventDefault();
+        link.closest("[popover]")?.hidePopover();
         go(link.dataset.go);
       } else if (target.matches?.("[popovertarget=share]")) {
         share(document.getElementById("share"));
@@ -126,7 +105,11 @@ if (!window.lexiscopeReady) {
       } else if (target.matches?.("[data-copy]")) {
         copyScript(target);
       } else if (target.matches?.("[data-save]")) {
-        save(target.dataset);
+        const { chart, save: format, title } = target.dataset;
+        lexiscopePictures.save(chart, format, title, view().facts[0]?.[1] ?? "");
+      } else if (target.matches?.("[data-pin]")) {
+        const { facts, script } = view();
+        lexiscopePins.add(target, { facts, script }, addressToShare().href);
       }
     },
     true,

@@ -50,6 +50,11 @@ def is_kept(name: Name) -> bool:
     return in_memory(name) is not MISSING or disk.has(name)
 
 
+def is_known(work: Callable[..., Any], *args: Any, **options: Any) -> bool:
+    """Whether `recall` would answer without working."""
+    return is_kept(Recipe(work, args, options).name)
+
+
 def result_of(recipe: Recipe[Value]) -> Value:
     name = recipe.name
     if (value := in_memory(name)) is not MISSING:

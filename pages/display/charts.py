@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from ..frame import url
-from . import markup
+from . import markup, pins
 from .markup import BLUE, COLOURS, tag
 
 # Translucent, so that the low end fades into either theme's background.
@@ -88,10 +88,10 @@ def show(
             on_select=on_select,
             selection_mode=("lasso", "box"),
         )
-        save_buttons(name)
+        save_buttons(name, title=alt)
 
 
-def save_buttons(name: str, thing: str = "chart") -> None:
+def save_buttons(name: str, thing: str = "chart", title: str = "") -> None:
     """For what is drawn in the container whose key is `chart-<name>`."""
     buttons = (
         tag(
@@ -100,11 +100,12 @@ def save_buttons(name: str, thing: str = "chart") -> None:
             kind="plain",
             data_save=kind,
             data_chart=name,
+            data_title=title,
             aria_label=f"Save the {thing} as {kind.upper()}",
         )
         for kind in ("png", "svg")
     )
-    markup.show(*buttons, kind="end-row")
+    markup.show(pins.button(title, data_chart=name), *buttons, kind="end-row")
 
 
 def bars(

@@ -13,6 +13,7 @@ from lexiscope.core.text.patterns import entries
 
 from ..frame import long_values, url
 from ..frame.parameters import ELSEWHERE, Change
+from ..frame.visit import CURRENT
 from . import markup
 from .widgets import Parameter, tied
 
@@ -50,6 +51,9 @@ class Choice(Parameter[Value]):
 
     def spell(self, value: Value) -> Change:
         return _name(value)
+
+    def in_words(self, value: Value) -> str:
+        return "" if value is None and value == self.usual() else self.options.get(value, "")
 
     def values(self) -> str:
         if self.holds or not self.options:
@@ -126,6 +130,9 @@ class Several(Parameter[list[str]]):
     def spell(self, value: list[str]) -> Change:
         return value or [""]
 
+    def in_words(self, value: list[str]) -> str:
+        return ", ".join(value)
+
     def values(self) -> str:
         return f"{self.holds or ', '.join(f'`{o}`' for o in self.options)}; repeat it for several"
 
@@ -162,6 +169,9 @@ class Number(Parameter[Amount]):
         # A step of 0.05 leaves digits far down.
         return _name(float(f"{value:.12g}")) if isinstance(value, float) else value
 
+    def in_words(self, value: Amount) -> str:
+        return f"{value:,}" if value or self.default else ""
+
     def values(self) -> str:
         low, high, default = (
             f"{n:,}".removesuffix(".0") for n in (self.low, self.high, self.default)
@@ -188,6 +198,9 @@ class Switch(Parameter[bool]):
 
     def spell(self, value: bool) -> Change:
         return int(value)
+
+    def in_words(self, value: bool) -> str:
+        return "yes" if value else "no" * self.default
 
     def values(self) -> str:
         return "`0`, `1` (default)" if self.default else "`0` (default), `1`"
@@ -216,7 +229,8 @@ class Text(Parameter[str]):
         if not (reference := self.given(self.name + ELSEWHERE)):
             return super().read()
         try:
-            return long_values.opened(reference[-1])
+            CURRENT.get().settings[self.name + ELSEWHERE] = None
+            return self.noted(long_values.opened(reference[-1]))
         except InputError:
             url.report_invalid(self.name + ELSEWHERE)
             return self.default
@@ -231,6 +245,9 @@ class Text(Parameter[str]):
             super().set(value)
         except InputError as error:
             st.toast(markup.literal(str(error)), duration="infinite")
+
+    def in_words(self, value: str) -> str:
+        return value
 
     def values(self) -> str:
         return "text"
@@ -279,6 +296,9 @@ class Document(Parameter[int]):
 
     def spell(self, value: int) -> Change:
         return int(value) + 1
+
+    def in_words(self, value: int) -> str:
+        return self.corpus.title[int(value)] if self.corpus and value >= 0 else self.nothing
 
     def values(self) -> str:
         return "a document's number" + f", or 0 for {self.nothing.lower()}" * bool(self.nothing)

@@ -58,12 +58,22 @@ class Parameter(parameters.Declaration, Generic[Value]):
 
     def read(self) -> Value:
         """The link's value. One that it can't hold is reported, and the default is used."""
+        value = self.usual()
         if given := self.given():
             try:
-                return self.parse(given)
+                value = self.parse(given)
             except (KeyError, ValueError):
                 url.report_invalid(self.name)
-        return self.usual()
+        return self.noted(value)
+
+    def in_words(self, value: Value) -> str:
+        """For a report. Empty if it needs no mention."""
+        return ", ".join(url.given(self.name))
+
+    def noted(self, value: Value) -> Value:
+        words = self.in_words(value)
+        CURRENT.get().settings[self.name] = (self.label, words) if words else None
+        return value
 
     def changes(self, value: Value) -> Mapping[str, Change]:
         return {self.name: None if value == self.usual() else self.spell(value)}

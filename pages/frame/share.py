@@ -1,4 +1,4 @@
-"""The Share button. assets/app.js fills it from the address bar, with what the view used."""
+"""What the browser needs to know of a view, to share it, pin it or save its pictures."""
 
 import json
 
@@ -6,14 +6,17 @@ import streamlit as st
 
 from lexiscope.core.storage import packing
 
+from ..display import markup
 from ..display.markup import Html, tag
-from . import parameters, url
+from . import parameters, steps, url
 from .site import asset
 from .visit import CURRENT
 
+_SCRIPTS = ("app.js", "pictures.js", "pins.js")
 
-def button() -> None:
-    panel = tag(
+
+def buttons() -> None:
+    share = tag(
         "div",
         tag("b", role="status"),
         tag("p", kind="soft"),
@@ -23,18 +26,52 @@ def button() -> None:
         popover="auto",
         data_shared=" ".join(each.name for each in parameters.DECLARED[parameters.SHARED]),
     )
-    shown = tag("div", tag("button", "Share", popovertarget="share"), panel, kind="lx")
-    ours = f"<style>{asset('style.css')}</style><script>{asset('app.js')}</script>"
+    pinned = tag(
+        "div",
+        tag("b", role="status"),
+        tag("textarea", placeholder="Add a note", aria_label="Note", dir="auto"),
+        tag(
+            "div",
+            markup.link(url.link("report"), "Open the report"),
+            tag("button", "Done", popovertarget="pinned"),
+            kind="end-row",
+        ),
+        id="pinned",
+        popover="auto",
+    )
+    report = markup.link(url.link("report"), "Report", kind="to-report")
+    shown = tag(
+        "div", report, tag("button", "Share", popovertarget="share"), share, pinned, kind="lx"
+    )
+    ours = f"<style>{asset('style.css')}</style><script>{''.join(map(asset, _SCRIPTS))}</script>"
     st.html(shown + ours, width="content", unsafe_allow_javascript=True)
 
 
+def _described(kept: list[str]) -> list[tuple[str, str]]:
+    """The texts, and each filter and setting in words."""
+    visit = CURRENT.get()
+    if not (texts := visit.texts):
+        return []
+    size = markup.counted(len(texts.pieces), "document")
+    size = f"{len(texts.corpus):,} of " * (len(texts.corpus) < len(texts.pieces)) + size
+    others = {key: (key, ", ".join(url.given(key))) for key in kept if key not in visit.settings}
+    listed = [fact for key, fact in (visit.settings | others).items() if fact and key != "corpus"]
+    return [
+        ("Texts", f"{texts.origin.label}, {size}"),
+        *((label, markup.shortened(value, 200)) for label, value in listed),
+    ]
+
+
 def facts(finished: bool) -> Html:
-    """What the link keeps, and what to know before sending it."""
-    kept = url.to_share(finished)
+    visit, kept = CURRENT.get(), url.to_share(finished)
     notice = "Anyone with the link sees this view, and can read its texts."
     if any(packing.is_packed(value) for key in kept for value in url.given(key)):
         notice += " The link itself holds them, so once sent it can't be withdrawn."
-    named = {"corpus": url.corpus_reference(), **CURRENT.get().named}
-    return tag(
-        "span", notice, id="to-share", data_kept=json.dumps(kept), data_named=json.dumps(named)
-    )
+    view = {
+        "kept": kept,
+        "named": {"corpus": url.corpus_reference(), **visit.named},
+        "notice": notice,
+        "facts": _described(kept),
+        "script": steps.script() if visit.script else "",
+    }
+    return tag("span", json.dumps(view), id="view")

@@ -69,4 +69,10 @@ PAGES = {
         "How do groups differ, and what changes over time?",
         "select a point to read its documents and see its arithmetic",
     ),
+    "report": Page(
+        "Report",
+        ":material/description:",
+        "What have I found?",
+        "add a note to each pin, and download them all",
+    ),
 }

@@ -8,7 +8,7 @@ import streamlit as st
 from lexiscope.core.runtime import results
 
 from ..display import markup
-from . import share, steps, uploads, url, waiting
+from . import lesson, share, steps, uploads, url, waiting
 from .site import PAGES, asset
 from .visit import CURRENT, Halt, Visit
 
@@ -45,14 +45,17 @@ def around(name: str) -> Iterator[Visit]:
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.title(page.title, anchor=False, width="stretch")
-            share.button()
-        st.markdown(f"{page.question} :gray[Try this: {page.tip}.]")
+            share.buttons()
+        introduction = st.container()
         uploads.keyring()
         progress, to_share = st.container(key="progress", gap="xsmall"), st.empty()
     visit = Visit(progress, lambda: markup.hidden(to_share, share.facts(finished=False)))
     notices, finished = st.empty(), False
     token = CURRENT.set(visit)
     try:
+        with introduction:
+            if not lesson.show(name):
+                st.markdown(f"{page.question} :gray[Try this: {page.tip}.]")
         with st.container(), markup.problems(), suppress(Halt), results.one_view():
             waiting.turn_to(url.corpus_reference())
             yield visit

@@ -26,6 +26,10 @@ class Visit:
     waited_for: list[Hashable] = field(default_factory=list)
     # What the view chose by itself, and a shared link should name.
     named: dict[str, str] = field(default_factory=dict)
+    # Each parameter in words, as a label and a value, or None if it needs no mention.
+    settings: dict[str, tuple[str, str] | None] = field(default_factory=dict)
+    # The title of the table that waits for its Pin button.
+    to_pin: str = ""
     # The Python panel's lines, and the variable that stands for each value in them.
     script: list[str] = field(default_factory=list)
     variables: dict[str, Any] = field(default_factory=dict)

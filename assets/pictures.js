@@ -1,0 +1,57 @@
+// Charts as pictures: on white, with a title, and with the texts that they were made from.
+// Streamlit drops the whole script if any of it looks like an HTML tag.
+window.lexiscopePictures ??= (() => {
+  const HEADING = 64;
+  const plain = (text) => Object.assign(document.createElement("i"), { textContent: text }).innerHTML;
+
+  // The browser lays the cloud out. As a figure, each word is text at the place where it stands.
+  const cloudAsFigure = (cloud) => {
+    const { left, top, width, height } = cloud.getBoundingClientRect();
+    // A saved picture lacks the page's font, so each word is sized to keep its width in another.
+    const family = "Arial, sans-serif";
+    const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `100px ${family}` });
+    const annotations = [...cloud.children].map((word) => {
+      const box = word.getBoundingClientRect();
+      const size = (100 * box.width) / ruler.measureText(word.textContent).width;
+      const [x, y] = [box.x + box.width / 2 - left, box.y + box.height / 2 - top];
+      return { x, y, text: word.innerHTML, showarrow: false, font: { color: "#0B6E99", family, size } };
+    });
+    const axes = { xaxis: { visible: false, range: [0, width] }, yaxis: { visible: false, range: [height, 0] } };
+    return { data: [], layout: { annotations, ...axes, margin: { l: 0, r: 0, t: 0, b: 0 } } };
+  };
+
+  const figureOf = (name, title, subtitle) => {
+    const drawn = document.querySelector(`.st-key-chart-${name} :is(.js-plotly-plot, .cloud)`);
+    const box = drawn.getBoundingClientRect();
+    const isCloud = drawn.matches(".cloud");
+    const { data, layout } = isCloud ? cloudAsFigure(drawn) : drawn;
+    const size = { width: isCloud ? box.width : Math.max(box.width, 700), height: box.height + HEADING * !!title };
+    const axis = { gridcolor: "#E6EAED", zeroline: false, automargin: true, title: { standoff: 12 } };
+    const hasLegend = layout.showlegend ?? data.filter((trace) => trace.showlegend !== false).length > 1;
+    const heading = { text: plain(title), subtitle: { text: plain(subtitle) }, x: 0, xref: "container", pad: { l: 8 } };
+    const onWhite = {
+      ...layout,
+      ...size,
+      template: { layout: { xaxis: axis, yaxis: axis } },
+      font: { family: "Arial, sans-serif", color: "#1D2A33" },
+      paper_bgcolor: "white",
+      plot_bgcolor: "white",
+      // Under the chart, where a long one can't run into the title.
+      legend: { ...layout.legend, yref: "container", y: 0, yanchor: "bottom" },
+      showlegend: hasLegend,
+      ...(title && { title: { ...heading, y: 1 - 24 / size.height }, margin: { ...layout.margin, t: HEADING + 12 } }),
+    };
+    return [{ data, layout: onWhite }, size];
+  };
+
+  return {
+    save(name, format, title, subtitle) {
+      const [figure, size] = figureOf(name, title, subtitle);
+      return Plotly.downloadImage(figure, { format, filename: name, ...size, scale: format === "png" ? 2 : 1 });
+    },
+    async svg(name) {
+      const [figure, size] = figureOf(name, "", "");
+      return Plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size });
+    },
+  };
+})();

@@ -1,0 +1,154 @@
+"""Pinned charts and tables, as a web page that stands alone and as a notebook."""
+
+import base64
+import html
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..runtime.errors import InputError
+
+_NUMBER = re.compile(r"[-+−]?[\d,.]+(e[-+]?\d+)?%?|∞")
+# Pictures are all that the page may load, and those only from itself.
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2a33; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; }
+section { margin-top: 2.5rem; }
+h2 { font-size: 1.2rem; margin-bottom: 0.4rem; break-after: avoid; }
+.note { white-space: pre-wrap; }
+.facts { color: #55636d; font-size: 0.85rem; overflow-wrap: anywhere; break-before: avoid; }
+img { max-width: 100%; }
+img, tr, .facts { break-inside: avoid; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-size: 0.9rem; }
+th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #d9e0e4; text-align: start; vertical-align: top; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+@media print {
+  body { margin: 0; max-width: none; font-size: 11pt; }
+  .scroll { overflow: visible; }
+  .wide { font-size: 6pt; }
+  .wide :is(th, td) { padding: 0.1rem; overflow-wrap: anywhere; }
+}
+"""
+_WIDE_FROM = 12
+
+
+class Pin(NamedTuple):
+    title: str
+    note: str
+    # The texts, filters and settings that it was made with, each as a label and a value.
+    facts: list[tuple[str, str]]
+    script: str
+    svg: str
+    # The headings, and then the rows.
+    cells: list[list[str]]
+
+
+def read_pins(kept: Any) -> list[Pin]:
+    """From what a browser sends."""
+    try:
+        return [
+            Pin(
+                str(pin["title"]),
+                str(pin.get("note", "")),
+                [(str(label), str(value)) for label, value in pin["facts"]],
+                str(pin.get("script", "")),
+                str(pin.get("svg", "")),
+                [list(map(str, row)) for row in pin.get("cells", ())],
+            )
+            for pin in kept
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise InputError("A pin in this browser is damaged: remove it, and pin it again.") from None
+
+
+def _base64(text: str) -> str:
+    return base64.b64encode(text.encode(errors="replace")).decode()
+
+
+def _table(cells: list[list[str]]) -> str:
+    width = max(map(len, cells))
+    columns = ([row[at] for row in cells[1:] if at < len(row) and row[at]] for at in range(width))
+    kinds = ["number" if all(map(_NUMBER.fullmatch, column)) else "" for column in columns]
+
+    def row(values: list[str], name: str) -> str:
+        pairs = zip(values, kinds, strict=False)
+        drawn = (
+            f'<{name} class="{kind}" dir="auto">{html.escape(v)}</{name}>' for v, kind in pairs
+        )
+        return f"<tr>{''.join(drawn)}</tr>"
+
+    body = "".join(row(values, "td") for values in cells[1:])
+    kind = "wide" if width >= _WIDE_FROM else ""
+    return (
+        f'<table class="{kind}"><thead>{row(cells[0], "th")}</thead><tbody>{body}</tbody></table>'
+    )
+
+
+def _facts(pin: Pin) -> str:
+    return " · ".join(f"{label}: {value}" for label, value in pin.facts)
+
+
+def _section(pin: Pin) -> str:
+    title = html.escape(pin.title)
+    parts = [f'<h2 dir="auto">{title}</h2>']
+    if pin.note:
+        parts.append(f'<p class="note" dir="auto">{html.escape(pin.note)}</p>')
+    if pin.svg:
+        # As an image, an SVG can run no script and load nothing.
+        parts.append(f'<img alt="{title}" src="data:image/svg+xml;base64,{_base64(pin.svg)}">')
+    if pin.cells:
+        parts.append(f'<div class="scroll">{_table(pin.cells)}</div>')
+    return f'<section>{"".join(parts)}<p class="facts">{html.escape(_facts(pin))}</p></section>'
+
+
+def to_html(pins: Sequence[Pin], title: str) -> bytes:
+    head = (
+        f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width">'
+        f"<title>{html.escape(title)}</title><style>{_STYLE}</style>"
+    )
+    body = "\n".join([f'<h1 dir="auto">{html.escape(title)}</h1>', *map(_section, pins)])
+    page = f'<!doctype html>\n<html lang="en"><head>{head}</head><body>{body}</body></html>\n'
+    return page.encode(errors="replace")
+
+
+def _as_markdown(text: str) -> str:
+    """Jupyter finds formulas after it has read the entities, so a dollar stands in a span."""
+
+    def inert(found: re.Match[str]) -> str:
+        entity = f"&#{ord(found[0])};"
+        return (
+            "<br>"
+            if found[0] == "\n"
+            else f"<span>{entity}</span>"
+            if found[0] in "$\\"
+            else entity
+        )
+
+    return re.sub(r"[!-/:-@\[-`{-~\n\r\t]", inert, text.strip())
+
+
+def to_notebook(pins: Sequence[Pin], title: str) -> bytes:
+    """Each pin's script, with what was pinned as its output until the cell is run."""
+    cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": f"# {_as_markdown(title)}"}]
+    for pin in pins:
+        words = [f"## {_as_markdown(pin.title)}", _as_markdown(pin.note), _as_markdown(_facts(pin))]
+        about: dict[str, Any] = {"cell_type": "markdown"}
+        if pin.svg:
+            words.insert(2, "![](attachment:chart.svg)")
+            about["attachments"] = {"chart.svg": {"image/svg+xml": _base64(pin.svg)}}
+        cells.append(about | {"source": "\n\n".join(filter(None, words))})
+        shown = {"output_type": "display_data", "metadata": {}}
+        outputs = [shown | {"data": {"text/html": _table(pin.cells)}}] if pin.cells else []
+        cells.append(
+            {"cell_type": "code", "source": pin.script, "execution_count": None, "outputs": outputs}
+        )
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "cells": [cell | {"id": f"cell-{at}", "metadata": {}} for at, cell in enumerate(cells)],
+    }
+    return json.dumps(notebook, indent=1).encode()

@@ -1,0 +1,33 @@
+"""The Pin button. assets/pins.js copies what stands before it into this browser's report."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from ..frame.visit import CURRENT
+from . import markup
+from .markup import Html, tag
+
+
+def button(title: str, **target: str) -> Html:
+    label = f"Pin to the report: {title}"
+    return tag("button", "Pin", kind="plain", data_pin=title, aria_label=label, **target)
+
+
+def offer(title: str) -> None:
+    """A table or a list of hits has just been drawn. Its button comes with its downloads."""
+    CURRENT.get().to_pin = title
+
+
+def offer_cells(title: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """For a table that is drawn on a canvas, where the browser can't read it back."""
+    lines = (tag("tr", *(tag("td", cell) for cell in row)) for row in (header, *rows))
+    markup.hidden(st, tag("div", tag("table", *lines), kind="lx"))
+    offer(title)
+
+
+def offered() -> None:
+    visit = CURRENT.get()
+    if visit.to_pin:
+        st.html(tag("div", button(visit.to_pin), kind="lx"), width="content")
+        visit.to_pin = ""
