@@ -27,6 +27,11 @@ def point_name(row: dict[str, Any]) -> str:
     return " · ".join(row[key] for key in NAMING if key in row) or "All documents"
 
 
+def _counts(row: dict[str, Any]) -> str:
+    is_share = "Count" in row and "Words" not in row
+    return f"{row['Count']:,}/{row['Documents']:,}" if is_share else f"n={row['Documents']:,}"
+
+
 def _pointing(points: pl.DataFrame) -> dict[str, Any]:
     def hover(row: dict[str, Any]) -> str:
         value, low, high = (
@@ -34,6 +39,8 @@ def _pointing(points: pl.DataFrame) -> dict[str, Any]:
             for key in ("Value", "Low", "High")
         )
         size = markup.counted(row["Documents"], "document")
+        if "Count" in row:
+            size = f"{row['Count']:,} {'in' if 'Words' in row else 'of'} {size}"
         return f"{charts.plain([point_name(row)], 90)[0]}<br><b>{value}</b> ({low} to {high})<br>{size}"
 
     return {
@@ -62,6 +69,7 @@ def _marker(points: pl.DataFrame, colour: str, size: int = 9) -> dict[str, Any]:
     return {
         "color": np.where(points["few"].to_numpy(), _faint(colour, 0.08), colour),
         "size": np.where(chosen, 15, size),
+        "opacity": 1,
         "line": {"color": np.where(chosen, ORANGE, colour), "width": np.where(chosen, 3, 1.5)},
     }
 
@@ -85,16 +93,27 @@ def _largest(points: pl.DataFrame, key: str, most: int) -> pl.DataFrame:
     return points.join(sizes.top_k(most, by=size), key, how="semi", maintain_order="left")
 
 
+def _is_stacked(found: Comparison) -> bool:
+    return found.has_values_as_series and "Group" in found.figures.columns and not found.period
+
+
 def _across_groups(found: Comparison, points: pl.DataFrame, unit: str, alt: str) -> None:
     key = "Share of" if found.values and "Group" not in points.columns else "Group"
     if key not in points.columns:
         points = points.with_columns(pl.lit("All").alias(key))
     points = _largest(points, key, _MOST_ROWS)
-    is_stacked = found.values is not None and key == "Group" and len(found.values.names) > 1
-    if not (is_stacked or found.groups.is_ordered):
+    is_stacked = _is_stacked(found)
+    axis = found.values if key == "Share of" and found.values else found.groups
+    if not (is_stacked or axis.is_ordered):
         points = points.sort("Value", descending=True, maintain_order=True)
     rows = points.unique(key, maintain_order=True)
-    labels = [f"{markup.shortened(name, 26)} ({n:,})" for name, n in rows[key, "Documents"].rows()]
+    is_count = found.measure == "documents"
+    labels = [
+        markup.shortened(row[key], 26)
+        + (f" ({row['Documents']:,})" if is_stacked or is_count else f" ({_counts(row)})")
+        * (row["Documents"] > 1)
+        for row in rows.iter_rows(named=True)
+    ]
     points = points.with_columns(y=pl.col(key).cast(pl.Enum(rows[key])).to_physical())
     x: dict[str, Any] = {"title": unit}
     traces: list[Any] = []
@@ -111,7 +130,7 @@ def _across_groups(found: Comparison, points: pl.DataFrame, unit: str, alt: str)
         drawn = {"marker": _marker(points, BLUE, 11), "error_x": _error_bars(points, BLUE)}
         traces.append(go.Scatter(**places, **drawn, **_pointing(points)))
         x |= {"range": _value_range(points, found.measure != "mean"), "showgrid": True}
-    y = {**charts.ticks(labels, 40), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
+    y = {**charts.ticks(labels, 50), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
     height = 110 + 60 * is_stacked + 28 * len(rows)
     charts.show("comparison", traces, x, y, alt, height=height, barmode="stack")
 
@@ -183,8 +202,8 @@ def _in_panels(found: Comparison, parts: dict[str, pl.DataFrame], y: dict, alt: 
         left, top = place / _ACROSS, 1 - (row + 0.16) / rows
         line, dots = _course(part, BLUE, "", at + 1)
         if len(part) <= _LABELLED_PERIODS and found.measure != "documents":
-            counts = [f"{n:,}" for n in part.drop_nulls("Value")["Documents"]]
-            dots.update(mode="markers+text", text=counts, textposition="top right")
+            counts = list(map(_counts, part.drop_nulls("Value").iter_rows(named=True)))
+            dots.update(mode="markers+text", text=counts, textposition="top left")
             dots.update(textfont={"size": 10, "color": GREY}, cliponaxis=False)
         traces += [line, dots]
         across = {"domain": [left, left + 0.92 / _ACROSS], "anchor": f"y{at + 1}"}
@@ -210,11 +229,19 @@ def show(found: Comparison, selected: int | None, unit: str, alt: str) -> None:
         key, parts = "Share of" if found.has_values_as_series else "Group", {"": points}
         if key in points.columns:
             points = _largest(points, key, _MOST_PANELS)
-            parts = {part[key][0]: part for part in points.partition_by(key)}
+            each = points.partition_by(key)
+            if not (
+                found.values if key == "Share of" and found.values else found.groups
+            ).is_ordered:
+                each.sort(
+                    key=lambda part: -part.get_column("Count", default=part["Documents"]).sum()
+                )
+            parts = {part[key][0]: part for part in each}
         y = {"title": unit, "range": _value_range(points, found.measure != "mean")}
         (_overlaid if len(parts) <= _MOST_OVERLAID else _in_panels)(found, parts, y, alt)
     few = f" Pale points rest on fewer than {FEW_DOCUMENTS} documents."
     has_few = (points["few"] & points["Value"].is_not_null()).any()
-    markup.caption(
-        f"Select a point to read its documents. Whiskers are 95% intervals.{few * has_few}"
+    where = (
+        "Its 95% interval shows on hover" if _is_stacked(found) else "Whiskers are 95% intervals"
     )
+    markup.caption(f"Select a point to read its documents. {where}.{few * has_few}")

@@ -64,7 +64,7 @@ def _key_terms(texts: Texts, found: Comparison, selected: int | None) -> None:
 
 def _point(texts: Texts, found: Comparison, point: int) -> None:
     row = found.figures.row(point, named=True)
-    st.html(markup.tag("h4", chart.point_name(row), dir="auto", data_reveal="true"))
+    markup.show(markup.tag("b", chart.point_name(row)), dir="auto")
     markup.formula(found.explain(point), across=True)
     among, counted = found.documents(point), step("documents", found.counted, point)
     if not len(among):
@@ -83,6 +83,7 @@ def _point(texts: Texts, found: Comparison, point: int) -> None:
         filters.keep_button(texts, counted, "point")
         if len(counted):
             labels_controls.button(texts, counted, "point", f"Label these {len(counted):,}")
+    markup.show(data_reveal="true", data_point=str(point))
     tables.ranked(texts, listed, "documents", most=_LISTED_DOCUMENTS, **own)
 
 
@@ -117,8 +118,13 @@ def show() -> None:
     selected = POINT.using(reader=lambda given: points.index(int(given) - 1)).read()
     main, beside = st.columns([5, 2], gap="large")
     with main:
-        st.html(markup.tag("h4", title := _title(asked, found), dir="auto"))
+        markup.show(markup.tag("b", title := _title(asked, found)), dir="auto")
         chart.show(found, selected, MEASURES[found.measure].unit, title)
+        if found.measure == "documents" and found.period in ("week", "month"):
+            first, last = texts.corpus.typed(asked["over"]).extent
+            markup.caption(
+                f"The dates run from {first} to {last}, so an end may be part of a period."
+            )
         if found.left_out:
             lacking = " or ".join(
                 filter(None, [asked["over"], found.measure == "mean" and asked["column"]])
@@ -131,7 +137,9 @@ def show() -> None:
                 markup.problem(
                     "These words are not in these texts: try others, or a pattern like sound*"
                 )
-            columns.add_button("count", words[0], label="Add their count as a column", words=words)
+            columns.add_button(
+                "count", words[0], label="Add the count of these words as a column", words=words
+            )
         if selected is not None:
             _point(texts, found, selected)
         with st.expander("The numbers", icon=":material/table:"):

@@ -31,12 +31,12 @@ def _names(corpus: Corpus, *kinds: str) -> dict[Any, str]:
 def _axes(texts: Texts) -> dict[str, Any]:
     corpus, over, period = texts.pieces, None, None
     if times := _names(corpus, "date", "year"):
-        over = OVER.using(options=times | {None: "No"}).control(width=150)
+        over = OVER.using(options=times | {None: "No"}).control(width=125)
     if over:
         column = texts.corpus.typed(over)
         usual = PERIODS[cached(suitable_period, column)].label
         labelled = PERIOD.using(options={**PERIOD.options, None: f"{usual} (to suit)"})
-        period = labelled.control(offered=[None, *cached(periods_for, column)], width=160)
+        period = labelled.control(offered=[None, *cached(periods_for, column)], width=150)
     title = list(corpus.headings)[1]
     options = {None: "Nothing"} | _names(corpus, "category", "number", "year", "date")
     options |= {title: "Document"} if len(texts.corpus) <= MOST_CATEGORIES else {}
@@ -44,7 +44,7 @@ def _axes(texts: Texts) -> dict[str, Any]:
     own = [name for name in texts.groupings if name in options and name not in OF.given()]
     last_resort = title if len(corpus) <= _FEW_DOCUMENTS else list(options)[-1]
     usual_by = None if times else next(iter(own), last_resort)
-    by = BY.using(options=options, default=usual_by).control(width=180)
+    by = BY.using(options=options, default=usual_by).control(width=150)
     return {"over": over, "period": period, "by": by}
 
 
@@ -52,7 +52,7 @@ def _words(texts: Texts) -> list[str]:
     unfiltered = cached(lexiscope.tokenize, texts.pieces, **texts.settings)
     words = WORDS.using(default=", ".join(cached(typical_words, unfiltered, 1)))
     hint = f"With commas between them. They count together. {patterns.HELP}"
-    return patterns.entries(words.control(help=hint, width=240))
+    return patterns.entries(words.control(help=hint, width=200))
 
 
 def _share_of(texts: Texts, options: dict[str, str], has_two_axes: bool) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def asked(texts: Texts) -> dict[str, Any]:
     usual = "documents" if has_groups and not are_long else "rate"
     offered = {*MEASURE.options} - {m for m, c in (("mean", numbers), ("share", listed)) if not c}
     with controls.row():
-        measure = MEASURE.using(default=usual).control(offered=offered, width=240)
+        measure = MEASURE.using(default=usual).control(offered=offered, width=225)
         details = st.container(horizontal=True, vertical_alignment="bottom", width="content")
         chosen = {"measure": measure, **_axes(texts)}
     with details:

@@ -28,7 +28,10 @@ def _set_end(key: str, value: float | date | None) -> None:
 
 
 def _range(column: Column, ends: dict[str, str]) -> None:
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom", wrap=False):
+    # The sidebar is too narrow for two dates side by side.
+    across = {"horizontal": True, "wrap": False, "vertical_alignment": "bottom"}
+    layout: dict[str, Any] = {} if column.kind == "date" else across
+    with st.container(gap="xsmall", **layout):
         labels = (f"{markup.literal(column.name)} from", "to")
         for (end, family), label, extreme in zip(ENDS.items(), labels, column.extent, strict=True):
             key, value = family.name + column.name, end in ends and bound(column, ends[end])

@@ -81,12 +81,12 @@ def _table(
         if name != "row":
             source = corpus.title if name == title else corpus.text
             opening = " ".join(source.slice(row, 1).str.head(400).item().split())
-            value = markup.shortened(opening, 40 if name == title else 90)
+            value = markup.shortened(opening, 40 if name == title else 72)
         return tag("td", markup.link(url.link(doc=row + 1), value), kind=kind(name))
 
-    names = ["row", *shown]
+    names, marked = ["row", *shown], {"kind": "chosen", "data_reveal": "true" * bool(DOC.given())}
     body = (
-        tag("tr", *(cell(name, row) for name in names), kind="chosen" * (row == chosen))
+        tag("tr", *(cell(name, row) for name in names), **marked if row == chosen else {})
         for row in rows.tolist()
     )
     table = tag("table", tag("thead", tag("tr", *map(head, names))), tag("tbody", *body))
@@ -94,10 +94,12 @@ def _table(
 
 
 def _beside(texts: Texts, document: int) -> None:
-    heading(texts, document, "h4")
+    heading(texts, document, "b")
     opening = texts.corpus.text.slice(document, 1).str.head(_BESIDE_CHARACTERS + 1).item()
     markup.show(markup.shortened(opening, _BESIDE_CHARACTERS), kind="prose beside", dir="auto")
-    markup.show(markup.link(url.to_reader(document), "Open in the reader"))
+    reader = markup.link(url.to_reader(document), "Open in the reader")
+    # On a phone the text is below the table.
+    markup.show(reader, data_reveal="true" * bool(DOC.given()), data_document=str(document))
     labels_controls.control(texts, document, "beside")
 
 
