@@ -13,9 +13,9 @@ from ..runtime.results import recall
 from . import passages, patterns_syntax
 from .analyzer import Word
 from .passages_layout import covered
-from .patterns import Matches, match
+from .patterns_matching import Matches, match
 from .patterns_syntax import ENCLOSED
-from .patterns_words import resolve, spelled, term_meant, term_of_spelling
+from .patterns_words import Lexicon, resolve, spelled, term_of_spelling
 from .tokens import Tokens
 
 _QUOTES = '"“”„«»「」＂'
@@ -51,7 +51,11 @@ class Query:
 
 
 def _plain_words(tokens: Tokens, text: str) -> list[Word]:
-    return [word._replace(term=term_meant(tokens, word)) for word in tokens.analyzer.read(text)]
+    words = tokens.analyzer.read(text)
+    if not any(word.term != word.spelling and word.spelling in tokens.index for word in words):
+        return words
+    lexicon = Lexicon(tokens)
+    return [word._replace(term=lexicon.term_meant(word)) for word in words]
 
 
 def _matched_words(found: Matches) -> list[Word]:
@@ -74,7 +78,8 @@ def _take(tokens: Tokens, query: Query, text: str, span: tuple[int, int], role: 
     is_pattern = any(map(_SIGNS.search, parts))
     if not (plain or is_pattern):
         return
-    (found,) = match(tokens, [resolve(tokens, patterns_syntax.parse(text, *span))])
+    lexicon = Lexicon(tokens)
+    (found,) = match(lexicon, [resolve(lexicon, patterns_syntax.parse(text, *span))])
     if role == "excluded":
         query.excluded.append(found)
         return

@@ -7,9 +7,9 @@ import numpy as np
 from ..runtime import progress
 from ..runtime.arrays import look_up, offsets_of, rows_of
 from ..runtime.errors import InputError
-from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
-from ..runtime.results import recall
+from ..runtime.recipes import Recipe
+from ..runtime.results import is_kept, recall
 from . import tagging_perceptron
 from .chunks import Numbered
 from .languages import LANGUAGES
@@ -110,10 +110,12 @@ def _counterparts(tokens: Tokens, treebank: Tokens) -> np.ndarray:
 
 
 def seconds(tokens: Tokens) -> float:
-    return 1 + len(tokens.scan.written.ids) / 500_000
+    """What `tags_of` would take now."""
+    if is_kept(Recipe(tag_words, (tokens.unfiltered.unstemmed,), {}).name):
+        return 0
+    return 1 + len(tokens.scan.written.ids) / 900_000
 
 
-@takes(seconds)
 def tag_words(tokens: Tokens) -> Tags:
     """The tagger reads the text as it was trained to: with capitals and punctuation."""
     if tokens.language != "english":

@@ -89,7 +89,8 @@ def _sorted(found: Matches, sort: str | Sequence[str]) -> Matches:
     places = [place.strip() for place in sort.split(",")] if isinstance(sort, str) else list(sort)
     for place in places:
         choose(SORT_ORDERS | _DISTANCES, place, "order")
-    places += {("left",): ["L2"], ("right",): ["R2"]}.get(tuple(places), [])
+    if places in (["left"], ["right"]):
+        places.append("L2" if places == ["left"] else "R2")
     if not len(found) or not (places := [place for place in places if place != "position"]):
         return found
     keys = pl.DataFrame({str(at): key for at, key in enumerate(_sort_keys(found, places))})

@@ -12,6 +12,7 @@ from ..runtime.errors import InputError
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
 from ..text.languages import LANGUAGES
+from ..text.scans import text_bytes
 from ..text.tokens import Tokens, tokenize_with
 from .association import log_likelihood
 from .frequencies import run_starts, runs_at, spell_runs
@@ -70,7 +71,8 @@ def _against_general(tokens: Tokens, documents: np.ndarray) -> tuple[_Counted, _
     own = _count(tokens, documents, 1).table
     own = own.filter(pl.col("Term").str.contains(r"^[\p{L}\p{M}][\p{L}\p{M}']*$"))
     terms = progress.over(own["Term"].to_list())
-    found = [rates.get(preprocess_text(term, code).rstrip("'"), 0.0) for term in terms]
+    spellings = (preprocess_text(term, code) for term in terms)  # type: ignore[arg-type]
+    found = [rates.get(spelling.rstrip("'"), 0.0) for spelling in spellings]
     general = own.with_columns(Count=np.rint(np.array(found) * GENERAL_WORDS).astype(np.int64))
     size = tokens.unfiltered.lengths[documents].sum()
     return _Counted(own, size), _Counted(general, GENERAL_WORDS)
@@ -107,7 +109,7 @@ def named(keys: pl.DataFrame, a: str, b: str) -> pl.DataFrame:
 
 
 def _seconds(tokens: Tokens, n: int, reference: object, **_: object) -> float:
-    other = reference.text.str.len_bytes().sum() / 5 if isinstance(reference, Corpus) else 0
+    other = text_bytes(reference) / 5 if isinstance(reference, Corpus) else 0
     return (len(tokens.ids) * (n - 1) + other * n) / 5e6 + 1.5 * (reference == GENERAL)
 
 

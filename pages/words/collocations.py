@@ -1,5 +1,7 @@
 """Pairs of words that go together, and the words near one pattern."""
 
+from typing import Any
+
 import streamlit as st
 
 import lexiscope
@@ -36,7 +38,7 @@ def _pairs(tokens: Tokens, measure: str, least: int) -> None:
     )
 
 
-def _collocates(tokens: Tokens, word: str, measure: str, least: int, **sides: int) -> None:
+def _collocates(tokens: Tokens, word: str, measure: str, least: int, **sides: Any) -> None:
     near = step("near", lexiscope.collocates, tokens, word, **sides, min_count=least)
     if not len(near.found):
         raise absent(tokens, word)

@@ -47,13 +47,13 @@ def _frequencies(tokens: Tokens, part: str) -> None:
 
 
 def show(texts: Texts) -> None:
-    tokens = texts.tokens
     with controls.row():
         scope = SCOPE.control(buttons=True, label_visibility="collapsed")
         part = PART.control(width=180, label_visibility="collapsed") if scope == "all" else ""
     if scope == "text":
         tags_view(texts)
         return
+    tokens = texts.bare_tokens
     if part:
         _frequencies(tokens, part)
     else:

@@ -122,7 +122,12 @@ def show(texts: Texts) -> None:
         n = 1 if chosen == GENERAL else PHRASE.control(width=130)
     reference, other = (None, b.name) if is_inner else _reference(texts, chosen, others[chosen])
     names = markup.shortened(a.name, _NAME_LENGTH), markup.shortened(other, _NAME_LENGTH)
-    options = {"reference": reference, "n": n, "names": names, "doing": "Comparing the words"}
+    options: dict[str, Any] = {
+        "reference": reference,
+        "n": n,
+        "names": names,
+        "doing": "Comparing the words",
+    }
     keys = step("result", lexiscope.key_words, tokens, a.value, b.value, column, **options)
     general = f"General counts are for {GENERAL_WORDS:,} words, from wordfreq (CC BY-SA 4.0)."
     show_keys(tokens, keys, names, general * (chosen == GENERAL))

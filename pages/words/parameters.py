@@ -29,7 +29,7 @@ N = declare(Choice("n", "Count", _LENGTHS, views=("frequencies",)))
 HIDE = declare(Switch("hide", "Hide stop words", True, views=("frequencies", *_NEARBY)))
 
 WORDS = declare(WordList("words", "Words or phrases, with commas between", views=("dispersion",)))
-ACROSS = declare(
+ACROSS: Choice = declare(
     Choice("by", "Across", holds=_COLUMN, views=("dispersion",), depends_on=(Stage.CORPUS,))
 )
 
@@ -53,7 +53,7 @@ SAMPLE = declare(Number("sample", "Random sample (0 for all)", 0, 0, 10**6, view
 SEED = declare(Number("seed", "Seed of the sample", 0, 0, 10**9, views=_LINES))
 _SIZES = {size: str(size) for size in (20, 50, 100, 200, 500)}
 LINES = declare(Choice("lines", "Lines a page", _SIZES, views=_LINES))
-BESIDE = declare(
+BESIDE: Choice = declare(
     Choice("beside", "Column beside", holds=_COLUMN, views=_LINES, depends_on=(Stage.CORPUS,))
 )
 _WHICH_LINES = (WORD, TERM, NEAR, LEFT, RIGHT, SORT, SORT_2, SORT_3, SAMPLE, SEED, LINES)
@@ -68,14 +68,18 @@ WHY = declare(
 )
 
 _REFERENCES = "`rest` (default), `general`, `upload` or a sample's name"
-AGAINST = declare(Choice("against", "Against", holds=_REFERENCES, views=_KEY))
+AGAINST: Choice = declare(Choice("against", "Against", holds=_REFERENCES, views=_KEY))
 REFERENCE = declare(
     Pointer("reference", "Uploaded reference", "as `corpus`", views=_KEY, depends_on=(AGAINST,))
 )
-GROUPS = declare(Choice("by", "Compare", holds=_COLUMN, views=_KEY, depends_on=(Stage.CORPUS,)))
+GROUPS: Choice = declare(
+    Choice("by", "Compare", holds=_COLUMN, views=_KEY, depends_on=(Stage.CORPUS,))
+)
 _SIDE, _SIDES = "a value of `by`, or a document's number", (GROUPS, Stage.DOCUMENTS)
-A = declare(Choice("a", "Words of", holds=_SIDE, views=_KEY, depends_on=_SIDES))
-B = declare(Choice("b", "Compared with", holds=_SIDE, views=_KEY, depends_on=(*_SIDES, AGAINST)))
+A: Choice = declare(Choice("a", "Words of", holds=_SIDE, views=_KEY, depends_on=_SIDES))
+B: Choice = declare(
+    Choice("b", "Compared with", holds=_SIDE, views=_KEY, depends_on=(*_SIDES, AGAINST))
+)
 PHRASE = declare(Choice("phrase", "Length", _LENGTHS, views=_KEY))
 
 SCORE = declare(Choice("score", "Measure", PROFILE_COLUMNS, views=("profile",)))

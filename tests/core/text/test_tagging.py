@@ -1,6 +1,8 @@
 import itertools
 
 import lexiscope
+from lexiscope.core.runtime import results
+from lexiscope.core.runtime.results import recall
 from lexiscope.core.text import tagging, tagging_perceptron
 from tests.support.maths import no_downloads, tokens_of  # noqa: F401
 
@@ -31,3 +33,20 @@ def test_textblob_tags_when_nltk_cannot_be_downloaded(monkeypatch, no_downloads)
     tokens = tokens_of(["The dog is happy."])
     assert tags(tokens) == ["DT", "NN", "VBZ", "JJ"]
     assert tagging.tags_of(tokens).tagger.startswith("TextBlob")
+
+
+def test_tags_come_back_from_disk_and_then_cost_nothing(nltk_data, monkeypatch):
+    def news():
+        return recall(lexiscope.tokenize, recall(lexiscope.open_corpus, "news"))
+
+    assert tagging.seconds(news()) > 0
+    expected = tags(news())
+    results.empty_memory()
+    monkeypatch.setattr(tagging_perceptron, "load", None)
+    assert tagging.seconds(news()) == 0
+    assert tags(news()) == expected
+
+
+def test_the_tags_of_filtered_texts(nltk_data):
+    corpus = lexiscope.Corpus.from_texts(["Dogs bark, loudly.", "The cat is happy."])
+    assert tags(lexiscope.tokenize(corpus.take([1]))) == ["DT", "NN", "VBZ", "JJ"]
