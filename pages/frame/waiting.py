@@ -13,6 +13,8 @@ from lexiscope.core.runtime.jobs import Job, Waiter
 from lexiscope.core.runtime.names import Name
 from lexiscope.core.runtime.recipes import Recipe
 
+from . import url
+from .parameters import Params
 from .visit import CURRENT, Halt
 
 Value = TypeVar("Value")
@@ -27,7 +29,8 @@ _REDRAWN_EVERY = 0.25
 class _Visitor:
     waiter: Waiter = field(default_factory=Waiter)
     cancelled: set[Name] = field(default_factory=set)
-    started: set[Name] = field(default_factory=set)
+    # The link on which Start was last pressed. It covers each of that view's steps.
+    started: Params | None = None
     reference: str = ""
 
 
@@ -73,7 +76,7 @@ def _bar(job: Job, key: str) -> Any:
 def _ask_first(name: Name, message: str) -> None:
     def start() -> None:
         _visitor().cancelled.discard(name)
-        _visitor().started.add(name)
+        _visitor().started = url.params()
 
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         icon = ":material/play_arrow:"
@@ -87,7 +90,9 @@ def result_of(recipe: Recipe[Value], doing: str) -> Value:
     seconds = 0 if results.is_kept(name) else estimates.seconds(recipe)
     if name in visitor.cancelled and not results.is_kept(name):
         _ask_first(name, f"{doing} was cancelled.")
-    if seconds > PATIENCE_SECONDS and not (name in visitor.started or jobs.is_running(name)):
+    if seconds > PATIENCE_SECONDS and not (
+        visitor.started == url.params() or jobs.is_running(name)
+    ):
         _ask_first(name, f"{doing} takes about {_duration(seconds)}.")
     job = visitor.waiter.ask(recipe, doing, seconds)
     if not job.ended.wait(_UNSEEN_SECONDS):

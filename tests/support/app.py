@@ -12,24 +12,6 @@ import lexiscope
 ENTRY = "from lexiscope.pages.frame.main import main; main()"
 VECTORS = "local-test"
 
-VIEWS = [
-    "/?view=load", "/?view=read", "/?view=list",
-    "/terms?view=table", "/terms?view=heatmap", "/terms?view=top", "/terms?view=vocabulary",
-    "/search?view=results", "/search?method=tfidf&vs=counts", "/search?method=lsa",
-    "/search?method=embedding", "/search?method=hybrid", "/search?view=similar",
-    "/search?view=heatmap", "/search?view=pairs",
-    "/words?view=frequencies", "/words?n=2", "/words?view=dispersion", "/words?view=concordance",
-    "/words?view=collocations", "/words?view=key", "/words?view=tokens", "/words?view=tags",
-    "/embeddings?view=map&q=fire", "/embeddings?dimensions=3", "/embeddings?view=neighbours",
-    "/embeddings?view=words", "/embeddings?view=table", "/embeddings?view=topics",
-    "/perplexity?view=curve&alpha=0&alpha=1", "/perplexity?hold=nothing", "/perplexity?view=grid",
-    "/perplexity?view=folds", "/perplexity?view=learning", "/perplexity?view=sentence",
-    "/perplexity?view=sentence&smoothing=kneser-ney&n=3", "/perplexity?view=next",
-    "/perplexity?view=generate",
-    "/classify?view=count", "/classify?view=learn", "/classify?view=explain",
-    "/classify?view=mistakes", "/classify?view=predict",
-]  # fmt: skip
-
 
 def visit(link, **params):
     parts = urlsplit(link)

@@ -20,7 +20,7 @@ from tests.support.paths import ROOT
 # Counts the runs that have ended, so that a wait cannot be satisfied by the previous one.
 # The page's own state won't do: a busy browser never shows a quick run as running.
 _WATCH_RUNS = """
-window.runsEnded = 0;
+window.runsEnded = window.messagesSent = 0;
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
@@ -31,6 +31,10 @@ window.WebSocket = class extends WebSocket {
       while (bytes[at] === 0x0a || bytes[at] === 0x12) at += 2 + bytes[at + 1];
       if (bytes[at] === 0x30 && bytes[at + 1] === 0) window.runsEnded++;
     });
+  }
+  send(message) {
+    window.messagesSent++;
+    super.send(message);
   }
 };
 for (const action of ["keydown", "pointerdown"]) {
@@ -73,7 +77,9 @@ def free_port() -> int:
 
 
 @contextmanager
-def serve(data_dir: Path, environment: Mapping[str, str] | None = None) -> Iterator[Server]:
+def serve(
+    data_dir: Path, environment: Mapping[str, str] | None = None, folder: Path = ROOT
+) -> Iterator[Server]:
     port = free_port()
     data_dir.mkdir(parents=True, exist_ok=True)
     log, address = data_dir / f"server-{port}.log", f"http://localhost:{port}"
@@ -89,7 +95,9 @@ def serve(data_dir: Path, environment: Mapping[str, str] | None = None) -> Itera
     variables = {**os.environ, "LEXISCOPE_DATA_DIR": str(data_dir), **(environment or {})}
     with (
         log.open("w") as output,
-        subprocess.Popen(command, cwd=ROOT, env=variables, stdout=output, stderr=output) as process,
+        subprocess.Popen(
+            command, cwd=folder, env=variables, stdout=output, stderr=output
+        ) as process,
     ):
         try:
             for _ in range(600):
@@ -138,11 +146,14 @@ class Visitor:
     def rerun(self) -> Iterator[None]:
         before = self.page.evaluate("window.runsEnded")
         yield
-        self.page.evaluate(_PAINTED, before)
+        self.wait(before)
+
+    def wait(self, runs_before: int) -> None:
+        self.page.evaluate(_PAINTED, runs_before)
 
     def open(self, link: str = "/") -> "Visitor":
         self.page.goto(link if link.startswith("http") else self.server.address + link)
-        self.page.evaluate(_PAINTED, 0)
+        self.wait(0)
         return self
 
     @property

@@ -1,0 +1,23 @@
+"""A link to every tab of every page, from their declarations."""
+
+from importlib import import_module
+
+from lexiscope.pages.frame import main, parameters, site  # noqa: F401
+
+PAGES = [name for name in site.PAGES if name != "report"]
+
+
+def _tabs(page):
+    import_module(f"lexiscope.pages.{page}")
+    path = "/" + page.removeprefix("texts")
+    views = [view for each in parameters.owners(page, "view") for view in each.options]
+    return [f"{path}?view={view}" for view in views] or [f"{path}?"]
+
+
+VIEWS = [
+    *(link for page in PAGES for link in _tabs(page)),
+    "/search?method=tfidf&vs=counts", "/search?method=lsa", "/search?method=embedding",
+    "/search?method=hybrid", "/words?n=2", "/embeddings?view=map&q=fire", "/embeddings?dimensions=3",
+    "/perplexity?alpha=0&alpha=1", "/perplexity?hold=nothing",
+    "/perplexity?view=sentence&smoothing=kneser-ney&n=3",
+]  # fmt: skip
