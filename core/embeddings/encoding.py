@@ -4,19 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from ..corpus.documents import Corpus
+from ..corpus.kinship import same_texts
 from ..models.sentences import DIMENSIONS, SENTENCE_MODELS, cut_for, encode_pieces, sentence_encoder
 from ..runtime import progress
 from ..runtime.arrays import divide
 from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
-from ..runtime.results import recall
+from ..runtime.recipes import Recipe
+from ..runtime.results import is_kept, recall
+from ..text.kinds import without
 from ..text.tokens import Tokens
 
+NOT_THEMES = ("links", "mentions", "numbers")
 _MODEL_BYTES = 200_000_000
+# A text that would lose less than this share of itself is not encoded a second time.
+_TRIFLING = 0.02
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,18 +82,51 @@ def passages_of(texts: Sequence[str], model: str) -> Passages:
 
 def sentence_model(tokens: Tokens) -> str:
     """The sentence model for the texts' language."""
-    return "english"
+    return "english" if tokens.language == "english" else "multilingual"
 
 
-def encoding_seconds(corpus: Corpus, model: str = "english", **_: object) -> float:
+def _reading_seconds(corpus: Corpus, model: str) -> float:
     speed = choose(SENTENCE_MODELS, model, "sentence model").characters_a_second
-    return 1 + int(corpus.whole.text.str.len_bytes().sum()) / speed
+    return 1 + int(corpus.text.str.len_bytes().sum()) / speed
 
 
-@takes(encoding_seconds)
+def encoding_seconds(
+    corpus: Corpus, model: str = "english", leave_out: Sequence[str] = (), **_: object
+) -> float:
+    """Next to nothing once the whole of these texts has been encoded."""
+    whole = Recipe(_encode_whole, (corpus.whole, model), {})
+    if leave_out:
+        whole = Recipe(_encode_without, (corpus.whole, model, tuple(leave_out)), {})
+    return len(corpus) / 500_000 if is_kept(whole.name) else _reading_seconds(corpus.whole, model)
+
+
+def _distinct_passages(text: pl.Series, model: str) -> Passages:
+    copies = same_texts(text)
+    firsts = np.unique(copies, return_index=True)[1]
+    return replace(passages_of(text.gather(firsts).to_list(), model), text_of=copies)
+
+
+@takes(_reading_seconds)
 def _encode_whole(corpus: Corpus, model: str) -> Passages:
-    firsts = np.unique(corpus.copies, return_index=True)[1]
-    return replace(passages_of(corpus.text.gather(firsts).to_list(), model), text_of=corpus.copies)
+    return _distinct_passages(corpus.text, model)
+
+
+@takes(lambda corpus, model, **_: _reading_seconds(corpus, model))
+def _encode_without(corpus: Corpus, model: str, kinds: tuple[str, ...]) -> np.ndarray:
+    """Where few texts change, the others keep the vectors that Search and Classify use."""
+    text = without(corpus.text, kinds)
+    before, after = (column.str.len_bytes().to_numpy() for column in (corpus.text, text))
+    changed = np.flatnonzero(after < before * (1 - _TRIFLING))
+    share = before[changed].sum() / max(before.sum(), 1)
+    if share > 0.25:
+        return _distinct_passages(text, model).documents()
+    with progress.part(0, 1 / (1 + share)):
+        points = encode(corpus, model)
+    if len(changed):
+        points = np.array(points)
+        with progress.part(1 / (1 + share), 1):
+            points[changed] = _distinct_passages(text.gather(changed), model).documents()
+    return points
 
 
 @takes(encoding_seconds)
@@ -97,9 +137,15 @@ def encode_passages(corpus: Corpus, model: str = "english") -> Passages:
 
 
 @takes(encoding_seconds)
-def encode(corpus: Corpus, model: str = "english") -> np.ndarray:
-    """A unit row for each document, from the `english` or the `multilingual` sentence model."""
-    return encode_passages(corpus, model).documents()
+def encode(corpus: Corpus, model: str = "english", leave_out: Sequence[str] = ()) -> np.ndarray:
+    """A unit row for each document, from the `english` or the `multilingual` sentence model.
+
+    `leave_out` names kinds of word, as for `tokenize`.
+    """
+    if not leave_out:
+        return encode_passages(corpus, model).documents()
+    points = recall(_encode_without, corpus.whole, model, tuple(leave_out))
+    return points if corpus.whole is corpus else np.asarray(points[corpus.rows_in_whole])
 
 
 def encode_texts(texts: Sequence[str], model: str = "english") -> np.ndarray:

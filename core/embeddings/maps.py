@@ -1,105 +1,156 @@
-"""Points laid out in two or three dimensions, and clusters of them."""
+"""Points laid out in two or three dimensions."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import divide, largest, sample_rows, unit_rows
+from ..runtime import progress
+from ..runtime.arrays import divide, sample_rows, unit_rows
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
-from ..terms.weights import weigh
-from ..text.tokens import Tokens
+from .nearest import closest, distinct_directions, neighbour_graph, principal_axes
 
-
-class Layout(NamedTuple):
-    label: str
-    most_points: int
-
-
-LAYOUTS = {"pca": Layout("PCA", 2500), "tsne": Layout("t-SNE", 1500)}
-_CLUSTER_SAMPLE = 5000
+LAYOUTS = {"tsne": "t-SNE", "pca": "PCA"}
+# t-SNE arranges this many distinct points, by its dimensions, and others go beside their nearest.
+MOST_ARRANGED = {2: 100_000, 3: 5000}
+_PCA_SAMPLE = 2500
+_LANDMARKS = 5000
+_NEIGHBOURS, _PERPLEXITY = 30, 10
+# Below this many points, Barnes-Hut is quicker than interpolation on a grid.
+_GRID_POINTS = 2000
+_PLACED_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    rows: np.ndarray
-    coordinates: np.ndarray
-    available: int  # how many rows had a vector
-    directions: np.ndarray
-    pca: Any
+    coordinates: np.ndarray  # a row for every point; NaN for a vector of zeros
+    points: np.ndarray
+    # PCA's mean and axes. t-SNE has none.
+    centre: np.ndarray | None = None
+    axes: np.ndarray | None = None
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The points that have a place."""
+        return np.flatnonzero(~np.isnan(self.coordinates[:, 0]))
 
     def place(self, point: np.ndarray) -> np.ndarray:
-        """Where a new point belongs. t-SNE cannot say, so it goes among its three nearest."""
-        if self.pca:
-            return _padded(self.pca.transform(unit_rows(point)[None]), self.coordinates.shape[1])[0]
-        return self.coordinates[largest(self.directions @ point, 3)].mean(axis=0)
+        """Where a new point belongs. t-SNE cannot say, so it goes beside its nearest."""
+        if self.axes is not None:
+            return (unit_rows(point) - self.centre) @ self.axes
+        rows, lengths = self.rows, np.sqrt(np.einsum("ij,ij->i", self.points, self.points))
+        cosines = divide(self.points @ point.astype(self.points.dtype), lengths)[rows]
+        nearest = rows[np.argsort(-cosines, kind="stable")[:3]]
+        return _beside(self.coordinates[nearest][None])[0]
 
     def inside(self, outline: np.ndarray) -> np.ndarray:
         """The rows within a polygon: those with an odd number of its edges to their right."""
-        x, y = self.coordinates[:, :1], self.coordinates[:, 1:2]
-        (x1, y1), (x2, y2) = outline.T, np.roll(outline, 1, axis=0).T
-        crosses = ((y1 > y) != (y2 > y)) & (x < x1 + divide((y - y1) * (x2 - x1), y2 - y1))
-        return self.rows[crosses.sum(axis=1) % 2 == 1]
+        x, y = self.coordinates[:, 0], self.coordinates[:, 1]
+        within = np.zeros(len(x), dtype=bool)
+        for (x1, y1), (x2, y2) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
+            within ^= ((y1 > y) != (y2 > y)) & (x < x1 + divide((y - y1) * (x2 - x1), y2 - y1))
+        return np.flatnonzero(within)
+
+    def middles(self, labels: np.ndarray, groups: int) -> np.ndarray:
+        """For each group, the member in its thickest part, where its name goes. NaN if empty."""
+        found, rows = np.full((groups, self.coordinates.shape[1]), np.nan), self.rows
+        for group in range(groups):
+            if len(members := self.coordinates[sample_rows(rows[labels[rows] == group], 300)]):
+                distances = np.linalg.norm(members[:, None] - members, axis=2)
+                found[group] = members[np.sqrt(distances).sum(axis=1).argmin()]
+        return found
 
 
-def _padded(coordinates: np.ndarray, dimensions: int) -> np.ndarray:
-    return np.pad(coordinates, [(0, 0), (0, dimensions - coordinates.shape[1])])
+def _padded(columns: np.ndarray, dimensions: int) -> np.ndarray:
+    return np.pad(columns, [(0, 0), (0, dimensions - columns.shape[1])])
 
 
+def _beside(near: np.ndarray) -> np.ndarray:
+    """A place from those of a point's nearest, best first. One that lies far off hardly counts."""
+    weights = 1 / (1 + ((near - near[:, :1]) ** 2).sum(axis=2, keepdims=True))
+    return (near * weights).sum(axis=1) / weights.sum(axis=1)
+
+
+def _arranged(directions: np.ndarray, dimensions: int) -> np.ndarray:
+    from openTSNE import TSNEEmbedding
+    from openTSNE.affinity import PerplexityBasedNN
+    from openTSNE.nearest_neighbors import PrecomputedNeighbors
+
+    count = len(directions)
+    centre, axes = principal_axes(
+        directions[sample_rows(np.arange(count), _PCA_SAMPLE)], dimensions
+    )
+    start = _padded(directions @ axes - centre @ axes, dimensions).astype(np.float64)
+    if count < 5:
+        return start
+    start += np.random.default_rng(0).normal(0, start[:, 0].std() / 100, start.shape)
+    with progress.part(0, 0.4):
+        rows, cosines = neighbour_graph(directions, min(_NEIGHBOURS, count - 1))
+    graph = PrecomputedNeighbors(rows, np.sqrt(np.maximum(2 - 2 * cosines, 0), dtype=np.float64))
+    affinities = PerplexityBasedNN(perplexity=min(_PERPLEXITY, (count - 1) / 3), knn_index=graph)
+    on_grid = dimensions == 2 and count >= _GRID_POINTS
+    places = TSNEEmbedding(
+        start * (1e-4 / start[:, 0].std()),
+        affinities,
+        negative_gradient_method="fft" if on_grid else "bh",
+        theta=0.7,
+        n_interpolation_points=2,
+        min_num_intervals=30,
+        ints_in_interval=1.5,
+        # With more threads, sums would come in any order, and a link's lasso would move.
+        n_jobs=1,
+    )
+    # Twelve times the attraction would make a few points fly about.
+    exaggerations = [12 if count > 200 else 2] * 6 + [1] * 24
+    with progress.part(0.4, 1):
+        for exaggeration in progress.over(exaggerations):
+            places.optimize(10, exaggeration=exaggeration, momentum=0.8, inplace=True)
+    return np.array(places)
+
+
+def _tsne(points: np.ndarray, firsts: np.ndarray, dimensions: int) -> np.ndarray:
+    """A place for each of the rows `firsts`."""
+    chosen = sample_rows(np.arange(len(firsts)), MOST_ARRANGED[dimensions])
+    require_memory(len(chosen) * (points.shape[1] * 8 + 3000), "t-SNE", "use PCA")
+    directions = points[firsts[chosen]].astype(np.float32, copy=False)
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    places, share = np.empty((len(firsts), dimensions)), len(chosen) / len(firsts)
+    with progress.part(0, share**0.5):
+        places[chosen] = _arranged(directions, dimensions)
+    marks = sample_rows(np.arange(len(chosen)), _LANDMARKS)
+    others, directions = np.delete(np.arange(len(firsts)), chosen), directions[marks]
+    for start in range(0, len(others), _PLACED_AT_ONCE):
+        block, done = others[start : start + _PLACED_AT_ONCE], start / len(others)
+        with progress.part(*[share**0.5 + (1 - share**0.5) * done] * 2):
+            nearest = closest(unit_rows(points[firsts[block]]), directions, 5)[0]
+        places[block] = _beside(places[chosen[marks]][nearest])
+    return places
+
+
+def _seconds(points: np.ndarray, layout: str, dimensions: int) -> float:
+    arranged = min(len(points), MOST_ARRANGED.get(dimensions, 0))
+    if layout != "tsne":
+        return len(points) / 1_000_000
+    return 1 + arranged / (4000 if dimensions == 2 else 1000) + len(points) / 30_000
+
+
+@takes(_seconds)
 def project(points: np.ndarray, layout: str = "pca", dimensions: int = 2) -> Map:
     """Directions are mapped, not lengths, so that close on the map means a high cosine."""
-    from sklearn.decomposition import PCA
-    from sklearn.manifold import TSNE
-
-    available = np.flatnonzero(points.any(axis=1))
-    rows = sample_rows(available, choose(LAYOUTS, layout, "map").most_points)
-    directions = unit_rows(points[rows])
-    if len(rows) < 2 or np.allclose(directions, directions[0]):
+    choose(LAYOUTS, layout, "map")
+    choose(MOST_ARRANGED, dimensions, "number of dimensions")
+    points = points if points.dtype.kind == "f" else points.astype(float)
+    firsts, place = distinct_directions(points)
+    if len(firsts) < 2:
         raise InputError("A map needs two or more different vectors: add texts, or split them.")
-    if layout == "pca":
-        pca = PCA(min(dimensions, *directions.shape), svd_solver="covariance_eigh")
-        coordinates = _padded(pca.fit_transform(directions), dimensions)
-        return Map(rows, coordinates, len(available), directions, pca)
-    if len(rows) < 5:
-        raise InputError("t-SNE needs five or more documents: use PCA, or split the texts.")
-    require_memory(len(rows) ** 2 * 16, "t-SNE", "use PCA")
-    tsne = TSNE(dimensions, perplexity=min(30, (len(rows) - 1) / 3), max_iter=500, random_state=0)
-    coordinates = tsne.fit_transform(_padded(directions, max(dimensions, directions.shape[1])))
-    return Map(rows, coordinates, len(available), directions, None)
-
-
-class Clusters(NamedTuple):
-    labels: np.ndarray  # -1 for a document with no vector
-    names: list[str]
-
-
-def cluster(tokens: Tokens, points: np.ndarray, k: int = 6) -> Clusters:
-    """k-means groups, largest first, each named after the terms that weigh more in it than outside."""
-    from sklearn.cluster import KMeans
-
-    if k < 1:
-        raise InputError("There must be at least one cluster: ask for more.")
-    available = np.flatnonzero(points.any(axis=1))
-    if not len(available):
-        raise InputError("No document has a vector: choose vectors in the texts' language.")
-    sample = unit_rows(points[sample_rows(available, _CLUSTER_SAMPLE)])
-    k = min(k, len(np.unique(sample[:, :8].round(5), axis=0)))
-    centres = KMeans(k, n_init=3, random_state=0).fit(sample).cluster_centers_
-    # The nearest centre to each direction, without a second copy of all the points.
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))[:, None]
-    nearest = (points @ centres.T - lengths * (centres**2).sum(axis=1) / 2).argmax(axis=1)
-    sizes = np.bincount(nearest[available], minlength=k)
-    labels = np.full(len(points), -1)
-    labels[available] = np.argsort(np.argsort(-sizes, kind="stable"))[nearest[available]]
-
-    table, names = weigh(tokens, tf="log", norm="l2"), []
-    for label in range(labels.max() + 1):
-        members = labels == label
-        inside = (members / members.sum()) @ table.matrix
-        # A cluster of everything stands out in nothing, and identical texts have no weights.
-        for worth in (inside - table.mean_weights, inside, tokens.frequencies):
-            if top := [int(term) for term in largest(worth, 3) if worth[term] > 1e-9]:
-                break
-        names.append(f"{label + 1}: {', '.join(tokens.vocabulary.gather(top))}")
-    return Clusters(labels, names)
+    if layout == "tsne":
+        coordinates = _tsne(points, firsts, dimensions)[place]
+        coordinates[place < 0] = np.nan
+        return Map(coordinates, points)
+    sample = unit_rows(points[sample_rows(np.flatnonzero(place >= 0), _PCA_SAMPLE)])
+    centre, axes = principal_axes(sample, dimensions)
+    axes, lengths = _padded(axes, dimensions), np.sqrt(np.einsum("ij,ij->i", points, points))
+    coordinates = divide(points @ axes, lengths[:, None]) - centre @ axes
+    coordinates[place < 0] = np.nan
+    return Map(coordinates, points, centre, axes)

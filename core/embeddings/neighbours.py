@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import divide, unit_rows
+from ..runtime.arrays import divide, largest, unit_rows
 from ..runtime.errors import InputError
 from ..runtime.ranking import Hits, best
-from .pooling import lookup
+from ..text.tokens import Tokens
+from .matching import lookup, term_rows
+from .naming import are_telling
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -61,3 +63,12 @@ def nearest_words(
     top, scores, _ = best(cosines, others, k)
     found = {"Word": [vectors.index_to_key[row] for row in top], "Cosine": scores}
     return pl.DataFrame(found, schema={"Word": pl.String, "Cosine": pl.Float64})
+
+
+def sample_words(tokens: Tokens, vectors: "KeyedVectors", k: int = 14) -> list[str]:
+    """Words to start from: the texts' commonest telling ones, spelled as the vectors have them."""
+    words = tokens.unstemmed
+    rows = term_rows(words, vectors)
+    worth = words.frequencies * (are_telling(words) & (rows >= 0))
+    top = largest(worth, min(k, np.count_nonzero(worth)))
+    return [vectors.index_to_key[row] for row in rows[top]] or vectors.index_to_key[:k]

@@ -1,51 +1,32 @@
-"""Document vectors: weighted counts times the words' vectors."""
+"""Document vectors: the weighted sum of the words' vectors, or a sentence model's."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
+from scipy import sparse
 
-from ..models.catalogue import DEFAULT_VECTORS, FALLBACK_VECTORS, open_vectors
-from ..runtime.arrays import divide, even_batches, in_threads, largest
-from ..runtime.errors import InputError, choose
+from ..runtime.arrays import divide, even_batches, in_threads
+from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
+from ..runtime.results import recall
 from ..terms.weights import Weighting
 from ..text.analyzer import Word
 from ..text.tokens import Tokens
+from .choice import default_vectors  # noqa: F401
 from .encoding import encode, encode_texts, encoding_seconds
+from .matching import lookup, match, typed_rows  # noqa: F401
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 POOLINGS = {"mean": "Mean", "sum": "Sum", "tfidf": "TF-IDF-weighted mean"}
-
-_FOLDED: "WeakKeyDictionary[KeyedVectors, dict[str, int]]" = WeakKeyDictionary()
-
-
-def default_vectors() -> "KeyedVectors":
-    try:
-        return open_vectors(DEFAULT_VECTORS)
-    except InputError:
-        return open_vectors(FALLBACK_VECTORS)
-
-
-def lookup(vectors: "KeyedVectors", words: list[str]) -> np.ndarray:
-    """Each word's row in `vectors`, or -1. Failing the exact word, its commonest other casing."""
-    if vectors not in _FOLDED:
-        keys = reversed(list(enumerate(vectors.index_to_key)))
-        _FOLDED[vectors] = {key.lower(): row for row, key in keys if not key.islower()}
-    exact, folded = vectors.key_to_index, _FOLDED[vectors]
-
-    def other_casing(lower: str) -> int:
-        row = folded.get(lower)
-        return exact.get(lower, -1) if row is None else min(row, exact.get(lower, row))
-
-    rows = [exact[word] if word in exact else other_casing(word.lower()) for word in words]
-    return np.array(rows, dtype=np.int64)
+# In longer documents, counting a word's repeats is quicker than adding its vector again.
+_REPETITIVE_TOKENS = 300
+# A block's sums stay in the processor's cache until they are copied out.
+_BLOCK_TOKENS = 12_000
 
 
 def _word_weights(words: Tokens, frequency: np.ndarray, pooling: str) -> np.ndarray:
@@ -54,26 +35,36 @@ def _word_weights(words: Tokens, frequency: np.ndarray, pooling: str) -> np.ndar
     return Weighting(idf=idf).idf_of(len(words), frequency)
 
 
-def embed_counts(
-    words: Tokens, vectors: "KeyedVectors", rows: np.ndarray, pooling: str
-) -> np.ndarray:
-    choose(POOLINGS, pooling, "pooling")
-    size = len(words) * vectors.vector_size * 8
+def _pooled(words: Tokens, vectors: "KeyedVectors", pooling: str) -> np.ndarray:
+    size = len(words) * vectors.vector_size * 4
     require_memory(size, "A vector for every document", "use fewer documents or smaller vectors")
-    covered = np.flatnonzero(rows >= 0)
-    counts = words.counts[:, covered].astype(np.float32)
-    weights = _word_weights(words, np.diff(counts.indptr), pooling).astype(np.float32)
-    table = np.asarray(vectors.vectors[rows[covered]], dtype=np.float32) * weights[:, None]
-    by_row = counts.tocsr()
+    rows, written = recall(match, words, vectors).rows, words.scan.written
+    weights = (rows >= 0).astype(np.float32)
+    if pooling == "tfidf":
+        idf = _word_weights(words, np.diff(words.counts.indptr), pooling)
+        weights *= idf[words.term_of_written]
+    table = np.ascontiguousarray(vectors.vectors, dtype=np.float32)
     points = np.empty((len(words), vectors.vector_size), dtype=np.float32)
+    repetitive = len(written.ids) > _REPETITIVE_TOKENS * len(words)
 
     def pool(block: slice) -> None:
-        points[block] = (part := by_row[block]) @ table
+        edges = written.offsets[block.start : block.stop + 1]
+        ids = written.ids[edges[0] : edges[-1]]
+        parts = (weights.take(ids), rows.take(ids).clip(0), (edges - edges[0]).astype(np.int32))
+        counts = sparse.csr_array(parts, (len(edges) - 1, len(table)))
+        counts.eliminate_zeros()
+        if repetitive:
+            counts.sum_duplicates()
         if pooling != "sum":
-            points[block] *= divide(1, part @ weights)[:, None]
+            counts.data *= np.repeat(divide(1, counts.sum(axis=1)), np.diff(counts.indptr))
+        points[block] = counts @ table
 
-    in_threads(pool, even_batches(by_row.indptr, smallest=20_000, largest=200_000))
+    in_threads(pool, even_batches(written.offsets, _BLOCK_TOKENS, _BLOCK_TOKENS))
     return points
+
+
+def embed_counts(words: Tokens, vectors: "KeyedVectors", _: object, pooling: str) -> np.ndarray:
+    return _pooled(words, vectors, pooling)
 
 
 def _seconds(tokens: Tokens, vectors: "KeyedVectors | str", **_: object) -> float:
@@ -88,25 +79,29 @@ def embed(tokens: Tokens, vectors: "KeyedVectors | str", pooling: str = "sum") -
 
     It is zeros where none of the document's words has a vector.
     """
+    choose(POOLINGS, pooling, "pooling")
     if isinstance(vectors, str):
         return encode(tokens.corpus, vectors)
-    words = tokens.require_terms().unstemmed
-    return embed_counts(words, vectors, lookup(vectors, words.vocabulary.to_list()), pooling)
+    return _pooled(tokens.require_terms().unstemmed, vectors, pooling)
 
 
 def query_vectors(
     words: Tokens, vectors: "KeyedVectors", query: list[Word], pooling: str
 ) -> tuple[list[str], np.ndarray]:
     """The query's words that have a vector, and those vectors, weighted as a document's are."""
-    typed = Counter(word.spelling for word in query if not word.is_stop_word)
-    rows = dict(zip(typed, lookup(vectors, list(typed)).tolist(), strict=True))
-    names = [name for name in typed if rows[name] >= 0]
+    typed = Counter(word for word in query if not word.is_stop_word)
+    sums: dict[str, np.ndarray] = {}
+    times: Counter[str] = Counter()
+    for word, row in zip(typed, typed_rows(words, vectors, list(typed)), strict=True):
+        if row >= 0:
+            sums[word.spelling] = sums.get(word.spelling, 0) + vectors.vectors[row] * typed[word]
+            times[word.spelling] += typed[word]
     in_documents = np.diff(words.counts.indptr)
     # A word that the corpus lacks counts as its rarest.
-    frequency = np.array([in_documents[words.index[n]] if n in words.index else 1 for n in names])
-    weights = _word_weights(words, frequency, pooling) * [typed[name] for name in names]
-    parts = vectors.vectors[[rows[name] for name in names]] * weights[:, None]
-    return names, parts if pooling == "sum" else divide(parts, weights.sum())
+    frequency = np.array([in_documents[words.index[n]] if n in words.index else 1 for n in sums])
+    weights = _word_weights(words, frequency, pooling)
+    parts = np.reshape(list(sums.values()), (-1, vectors.vector_size)) * weights[:, None]
+    return list(sums), parts if pooling == "sum" else divide(parts, weights @ list(times.values()))
 
 
 def embed_texts(
@@ -118,21 +113,3 @@ def embed_texts(
     words = tokens.unstemmed
     parts = (query_vectors(words, vectors, words.analyzer.read(text), pooling) for text in texts)
     return np.array([weighted.sum(axis=0) for _, weighted in parts])
-
-
-class Coverage(NamedTuple):
-    tokens: float
-    vocabulary: float
-    missing: pl.DataFrame  # the commonest words with no vector
-
-
-def coverage(tokens: Tokens, vectors: "KeyedVectors") -> Coverage:
-    words = tokens.require_terms().unstemmed
-    missing = np.flatnonzero(lookup(vectors, words.vocabulary.to_list()) < 0)
-    frequency = words.frequencies[missing]
-    top = missing[largest(frequency, 200)]
-    return Coverage(
-        1 - frequency.sum() / len(words.ids),
-        1 - len(missing) / len(words.vocabulary),
-        pl.DataFrame({"Word": words.vocabulary.gather(top), "Count": words.frequencies[top]}),
-    )

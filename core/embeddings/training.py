@@ -1,12 +1,20 @@
 """word2vec and doc2vec, trained on the loaded texts with the same result each time."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from contextvars import copy_context
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..models.vector_files import keyed_vectors
+from ..runtime import progress
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
+from ..runtime.results import recall
 from ..text.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -22,35 +30,63 @@ _DIMENSIONS = 100
 _LONGEST = 10_000
 
 
-class Trained(NamedTuple):
-    words: "KeyedVectors"
+@dataclass(frozen=True, eq=False, repr=False)
+class Trained:
+    vocabulary: list[str]
+    table: np.ndarray
     documents: np.ndarray | None  # doc2vec learns these; word2vec's come from `embed`
+
+    @property
+    def words(self) -> "KeyedVectors":
+        return recall(_keyed, self)
+
+
+def _keyed(trained: Trained) -> "KeyedVectors":
+    return keyed_vectors(list(trained.vocabulary), trained.table)
 
 
 class _Passes:
-    """The documents as lists of words, made afresh for each of gensim's passes."""
+    """The documents as lists of words, made afresh for each of gensim's passes.
 
-    def __init__(self, words: Tokens, wrap: Callable[[list[str], int], Any]) -> None:
-        self.words, self.wrap = words, wrap
+    gensim reads them in a thread of its own, where an exception would leave it waiting for ever.
+    So cancelled work ends its pass early, and stops at the end of that epoch.
+    """
+
+    def __init__(self, words: Tokens, wrap: Callable[[list[str], int], Any], passes: int) -> None:
+        self.words, self.wrap, self.total = words, wrap, passes * len(words.ids)
         self.spellings = np.array(words.vocabulary.to_list(), dtype=object)
+        self.context, self.done = copy_context(), 0
 
     def __iter__(self) -> Iterator[Any]:
-        for document in range(len(self.words)):
-            ids = self.words.row(document)
-            for start in range(0, max(len(ids), 1), _LONGEST):
-                yield self.wrap(self.spellings[ids[start : start + _LONGEST]].tolist(), document)
+        offsets, due = self.words.offsets.tolist(), 0
+        with suppress(progress.Cancelled):
+            for document, (first, end) in enumerate(pairwise(offsets)):
+                for start in range(first, max(end, first + 1), _LONGEST):
+                    ids = self.words.ids[start : min(start + _LONGEST, end)]
+                    if self.done >= due:
+                        self.context.run(progress.report, min(self.done / self.total, 1))
+                        due = self.done + _LONGEST
+                    self.done += len(ids)
+                    yield self.wrap(self.spellings[ids].tolist(), document)
 
 
-def train_vectors(
-    tokens: Tokens, method: str = "word2vec", progress: Callable[[float], None] | None = None
-) -> Trained:
+def _epochs(tokens: Tokens) -> int:
+    return int(np.clip(2_000_000 // max(len(tokens.ids), 1), 3, 30))
+
+
+def _seconds(tokens: Tokens, method: str) -> float:
+    return 1 + len(tokens.ids) * _epochs(tokens) / (900_000 if method == "word2vec" else 150_000)
+
+
+@takes(_seconds)
+def train_vectors(tokens: Tokens, method: str = "word2vec") -> Trained:
     from gensim.models import Doc2Vec, Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
     from gensim.models.doc2vec import TaggedDocument
 
     choose(TRAINERS, method, "way to train vectors")
     words = tokens.require_terms().unstemmed
-    size = len(words.ids)
+    size, epochs = len(words.ids), _epochs(words)
     if len(words.vocabulary) < 2:
         raise InputError("There is only one distinct word to learn from: load more text.")
     rows = 2 * len(words.vocabulary) + len(words)
@@ -58,25 +94,25 @@ def train_vectors(
     min_count = 5 if size > ENOUGH_TOKENS else 2 if size > 10_000 else 1
     if np.count_nonzero(words.frequencies >= min_count) < 2:
         min_count = 1
-    epochs = int(np.clip(2_000_000 // size, 3, 30))
-    done = iter(range(1, epochs + 1))
 
-    class Report(CallbackAny2Vec):
+    class StopIfCancelled(CallbackAny2Vec):
         def on_epoch_end(self, model: Any) -> None:
-            if progress:
-                progress(next(done) / epochs)
+            progress.report()
 
     # More than one worker would make the result depend on thread timing.
-    options: dict[str, Any] = {
-        "vector_size": _DIMENSIONS,
-        "min_count": min_count,
-        "epochs": epochs,
-        "workers": 1,
-    }
-    options |= {"seed": 0, "callbacks": [Report()]}
+    options = {"vector_size": _DIMENSIONS, "min_count": min_count, "epochs": epochs, "workers": 1}
     if method == "word2vec":
-        return Trained(Word2Vec(_Passes(words, lambda run, _: run), **options).wv, None)
-    tagged = _Passes(words, lambda run, document: TaggedDocument(run, [document]))
-    model = Doc2Vec(tagged, dm=0, dbow_words=1, **options)
+        model, passes = Word2Vec(seed=0, **options), _Passes(words, lambda run, _: run, epochs + 1)
+    else:
+        model = Doc2Vec(seed=0, dm=0, dbow_words=1, **options)
+        passes = _Passes(words, lambda run, document: TaggedDocument(run, [document]), epochs + 1)
+    model.build_vocab(passes)
+    progress.report()
+    model.train(
+        passes, total_examples=model.corpus_count, epochs=epochs, callbacks=[StopIfCancelled()]
+    )
+    progress.report(1.0)
+    if method == "word2vec":
+        return Trained(model.wv.index_to_key, model.wv.vectors, None)
     learned = words.counts @ (words.frequencies >= min_count).astype(float) > 0
-    return Trained(model.wv, model.dv.vectors * learned[:, None])
+    return Trained(model.wv.index_to_key, model.wv.vectors, model.dv.vectors * learned[:, None])

@@ -20,8 +20,8 @@ class SentenceModel(NamedTuple):
 
 
 SENTENCE_MODELS = {
-    "english": SentenceModel("Sentence model, English", 256, 80_000),
-    "multilingual": SentenceModel("Sentence model, 50 languages", 128, 35_000),
+    "english": SentenceModel("Sentence model, English", 256, 110_000),
+    "multilingual": SentenceModel("Sentence model, 50 languages", 128, 50_000),
 }
 DIMENSIONS = 384
 

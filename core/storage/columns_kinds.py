@@ -4,12 +4,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
+from ..embeddings.clusters import cluster
+from ..embeddings.pooling import embed
+from ..embeddings.training import TRAINERS, train_vectors
 from ..groups.matching import word_counts
+from ..models.catalogue import open_vectors
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
 from ..text.tokens import Tokens
+from ..topics.finding import find_topics
+from ..topics.themes import Topics
 from ..words.profile import PROFILE_COLUMNS, profile
+from .records import is_stored
+from .references import open_stored_vectors
 
 
 class Kind(NamedTuple):
@@ -35,8 +44,54 @@ def _profile(tokens: Tokens, measure: str = "mattr") -> np.ndarray:
     return table[name].to_numpy()
 
 
+def _topics(
+    tokens: Tokens, method: str, k: int | None, model: str | None, names: dict[str, str] | None
+) -> Topics:
+    topics = recall(find_topics, tokens, method, k, model)
+    numbers = {str(at + 1): at for at in range(len(topics))}
+    return topics.renamed(
+        {choose(numbers, at, "topic"): name for at, name in (names or {}).items()}
+    )
+
+
+def _topic(
+    tokens: Tokens,
+    method: str = "nmf",
+    k: int | None = None,
+    model: str | None = None,
+    names: dict[str, str] | None = None,
+) -> pl.Series:
+    return _topics(tokens, method, k, model, names).names()
+
+
+def _topic_weight(
+    tokens: Tokens,
+    topic: int = 1,
+    method: str = "nmf",
+    k: int | None = None,
+    model: str | None = None,
+    names: dict[str, str] | None = None,
+) -> np.ndarray:
+    weights = _topics(tokens, method, k, model, names).documents
+    return choose(dict(enumerate(weights.T, 1)), topic, "topic")
+
+
+def _cluster(tokens: Tokens, vectors: str, pooling: str = "tfidf", k: int = 6) -> pl.Series:
+    points = None
+    if vectors in TRAINERS:
+        trained = recall(train_vectors, tokens, vectors)
+        words, points = trained.words, trained.documents
+    else:
+        words = recall(open_stored_vectors if is_stored(vectors) else open_vectors, vectors)
+    points = recall(embed, tokens, words, pooling) if points is None else points
+    return recall(cluster, tokens, points, k).column()
+
+
 KINDS = {
     "length": Kind(_length, stands_alone=True),
     "count": Kind(_count, stands_alone=True),
     "profile": Kind(_profile, stands_alone=True),
+    "topic": Kind(_topic, "category"),
+    "topic-weight": Kind(_topic_weight),
+    "cluster": Kind(_cluster, "category"),
 }

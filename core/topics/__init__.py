@@ -1,5 +1,5 @@
 """The themes of a corpus."""
 
-from .factors import find_topics
+from .finding import find_topics
 
 __all__ = ["find_topics"]

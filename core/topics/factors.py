@@ -1,86 +1,115 @@
-"""Topics: groups of words that occur together, and how much of each a document holds."""
+"""NMF and LDA: groups of words that occur together, fitted in short steps."""
 
 import warnings
-from typing import NamedTuple
 
 import numpy as np
-import polars as pl
+from scipy import sparse
 
-from ..runtime.arrays import divide, largest, sample_rows
-from ..runtime.errors import InputError, choose
-from ..terms.counts import count_terms
+from ..embeddings.naming import are_telling
+from ..runtime import progress
+from ..runtime.arrays import divide, even_batches, largest, sample_rows
+from ..runtime.errors import InputError
+from ..terms.counts import Counts
 from ..terms.weights import weigh_counts
-from ..text.languages import stop_list
 from ..text.tokens import Tokens
 
-TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
 MOST_TERMS = 5000
 MOST_FITTED = {"nmf": 20_000, "lda": 5000}
+_FITTED_CELLS = 400_000
+_LDA_STEP_CELLS, _LDA_STEP_DOCUMENTS = 50_000, 1000
 
 
-class Topics(NamedTuple):
-    """Topics are in order of size."""
-
-    vocabulary: pl.Series
-    words: np.ndarray  # topics x terms; each row sums to 1
-    documents: np.ndarray  # documents x topics
-
-    def top_words(self, topic: int, k: int = 10) -> pl.DataFrame:
-        top = largest(self.words[topic], k)
-        top = top[self.words[topic, top] > 0]
-        return pl.DataFrame({"Word": self.vocabulary.gather(top), "Weight": self.words[topic, top]})
-
-    def name(self, topic: int) -> str:
-        return f"{topic + 1}: {', '.join(self.top_words(topic, 4)['Word'])}"
-
-    def summary(self) -> pl.DataFrame:
-        topics = range(len(self.words))
-        sizes = self.documents.sum(axis=0)
-        return pl.DataFrame(
-            {
-                "Topic": [topic + 1 for topic in topics],
-                "Words": [", ".join(self.top_words(topic, 8)["Word"]) for topic in topics],
-                "Share": divide(sizes, sizes.sum()),
-            }
+def telling_counts(tokens: Tokens) -> Counts:
+    """The counts of the commonest terms that can stand for a theme."""
+    matrix = tokens.require_terms().counts
+    frequency = np.diff(matrix.indptr)
+    kept = are_telling(tokens)
+    if not kept.any():
+        raise InputError(
+            "These texts hold only stop words, links, mentions and numbers, which make no themes: "
+            "load others."
         )
+    shared = kept & (frequency >= 2) & (frequency <= len(tokens) / 2)
+    if len(tokens) >= 50 and shared.any():
+        kept = shared
+    columns = np.flatnonzero(kept)
+    columns = columns[np.sort(largest(frequency[columns], MOST_TERMS))]
+    return Counts(matrix, tokens.vocabulary).columns(columns)
 
 
-def find_topics(tokens: Tokens, method: str = "nmf", k: int = 8) -> Topics:
-    """Without stop words of the user's choosing, English ones are left out: they swamp topics."""
-    from sklearn.decomposition import NMF, LatentDirichletAllocation
+def _sample(matrix: sparse.csr_array, method: str, k: int) -> sparse.csr_array:
+    rows = np.flatnonzero(np.diff(matrix.indptr))
+    affordable = max(10 * k, _FITTED_CELLS * len(rows) // matrix.nnz)
+    return matrix[sample_rows(rows, min(MOST_FITTED[method], affordable))]
+
+
+def nmf(counts: Counts, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Topics x terms, and documents x topics."""
+    from sklearn.decomposition import non_negative_factorization as factorise
     from sklearn.exceptions import ConvergenceWarning
 
-    choose(TOPIC_MODELS, method, "topic model")
-    if k < 1:
-        raise InputError("There must be at least one topic: ask for more.")
-    if len(tokens) < 2:
-        raise InputError("Topics need two or more documents: split the text into paragraphs.")
-    if not tokens.analyzer.stop_words:
-        tokens = tokens.variant(stop_words=stop_list("english"))
-    counts = count_terms(tokens)
-    frequency = counts.document_frequency
-    telling = np.flatnonzero((frequency >= 2) & (frequency <= len(tokens) / 2))
-    if len(tokens) >= 50 and len(telling):
-        counts = counts.columns(telling)
-    counts = counts.columns(np.sort(largest(counts.document_frequency, MOST_TERMS)))
-    k = min(k, *counts.matrix.shape)
-    if method == "nmf":
-        matrix = weigh_counts(counts, tf="log", idf="smooth", norm="l2").matrix.tocsr()
-        model = NMF(k, init="nndsvda", tol=1e-3, max_iter=100, random_state=0)
-    else:
-        matrix = counts.matrix.tocsr()
-        model = LatentDirichletAllocation(k, max_iter=15, mean_change_tol=0.01, random_state=0)
+    matrix = weigh_counts(counts, tf="log", idf="smooth", norm="l2").matrix.tocsr()
+    sample = _sample(matrix, "nmf", k)
+    k = min(k, *sample.shape)
+    documents = np.zeros((matrix.shape[0], k))
     # After an exact fit, NMF takes the root of an error that has been rounded to below 0.
-    quiet = np.errstate(invalid="ignore")
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), quiet:
-        model.fit(matrix[sample_rows(np.arange(len(tokens)), MOST_FITTED[method])])
-        documents = model.transform(matrix)
-    totals = model.components_.sum(axis=1)
-    if method == "nmf":
-        documents = documents * totals
-    # LDA gives a document with none of the terms an equal part of every topic.
-    documents[np.diff(matrix.indptr) == 0] = 0
-    order = np.argsort(-documents.sum(axis=0), kind="stable")
-    order = order[totals[order] > 0]
-    words = divide(model.components_, totals[:, None])
-    return Topics(counts.vocabulary, words[order], documents[:, order])
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        np.errstate(invalid="ignore"),
+    ):
+        weights = words = None
+        for step in range(5):
+            progress.report(step / 7)
+            before = words
+            weights, words, _ = factorise(
+                sample,
+                weights,
+                None if before is None else before.copy(),
+                k,
+                init="nndsvda" if before is None else "custom",
+                tol=1e-3,
+                max_iter=20,
+                random_state=0,
+            )
+            if before is not None and np.abs(words - before).sum() < 0.02 * words.sum():
+                break
+        with progress.part(5 / 7, 1):
+            for rows in progress.over(even_batches(matrix.indptr, 200_000, 200_000)):
+                documents[rows] = factorise(
+                    matrix[rows], None, words, k, update_H=False, tol=1e-3, max_iter=50
+                )[0]
+    totals = words.sum(axis=1)
+    return divide(words, totals[:, None]), documents * totals
+
+
+def lda(counts: Counts, k: int) -> tuple[np.ndarray, np.ndarray]:
+    from sklearn.decomposition import LatentDirichletAllocation
+
+    matrix = counts.matrix.tocsr().astype(float)
+    sample = _sample(matrix, "lda", k)
+    k = min(k, *sample.shape)
+    steps = -(
+        -max(sample.nnz * _LDA_STEP_DOCUMENTS // _LDA_STEP_CELLS, sample.shape[0])
+        // _LDA_STEP_DOCUMENTS
+    )
+    steps = min(steps, sample.shape[0])
+    model = LatentDirichletAllocation(
+        k,
+        # With everything in one step, no decay makes this the batch algorithm.
+        learning_decay=0.5 * (steps > 1),
+        learning_offset=1.0,
+        batch_size=sample.shape[0],
+        total_samples=sample.shape[0],
+        mean_change_tol=0.01,
+        random_state=0,
+    )
+    with progress.part(0, 0.8):
+        for step in progress.over(range(15 * steps)):
+            model.partial_fit(sample[step % steps :: steps])
+    documents = np.zeros((matrix.shape[0], k))
+    # LDA would give a document with none of the terms an equal part of every topic.
+    rows = np.flatnonzero(np.diff(matrix.indptr))
+    with progress.part(0.8, 1):
+        for block in progress.over(np.array_split(rows, -(-len(rows) * steps // sample.shape[0]))):
+            documents[block] = model.transform(matrix[block])
+    return model.components_ / model.components_.sum(axis=1, keepdims=True), documents

@@ -11,7 +11,8 @@ from lexiscope import InputError
 from lexiscope.core.embeddings.choice import default_vectors_name, pending_downloads
 from lexiscope.core.embeddings.training import ENOUGH_TOKENS, TRAINERS
 from lexiscope.core.models import catalogue as known
-from lexiscope.core.storage import references, store
+from lexiscope.core.storage import references
+from lexiscope.core.storage.records import is_stored
 from lexiscope.core.text.tokens import Tokens
 
 from ..frame import uploads
@@ -28,6 +29,7 @@ _OWN_FILE = "To use a word2vec or GloVe file of your own, upload it under Word v
 
 
 class Chosen(NamedTuple):
+    name: str
     words: "KeyedVectors"
     documents: np.ndarray | None = None  # only doc2vec has its own
 
@@ -35,7 +37,7 @@ class Chosen(NamedTuple):
 def _label(name: str) -> str:
     if name in TRAINERS:
         return TRAINERS[name]
-    if store.is_stored(name):
+    if is_stored(name):
         return "Uploaded vectors"
     return known.known()[name].label if name in known.known() else markup.shortened(name, 40)
 
@@ -107,7 +109,7 @@ def _trained(name: str, tokens: Tokens) -> Chosen:
             "more to mean much, so treat these as a demonstration."
         )
     trained = step("trained", lexiscope.train_vectors, tokens, name, doing=f"Training {name}")
-    return Chosen(note("vectors", "trained.words", trained.words), trained.documents)
+    return Chosen(name, note("vectors", "trained.words", trained.words), trained.documents)
 
 
 def _fetched(name: str) -> Chosen:
@@ -119,7 +121,7 @@ def _fetched(name: str) -> Chosen:
         raise Halt
     try:
         doing = f"Opening {markup.literal(_label(name))}"
-        return Chosen(step("vectors", lexiscope.open_vectors, name, doing=doing))
+        return Chosen(name, step("vectors", lexiscope.open_vectors, name, doing=doing))
     except InputError as error:
         markup.problem(f"{error} {_OWN_FILE}")
         st.button("Use the default vectors", on_click=_retry)
@@ -141,9 +143,9 @@ def chosen(tokens: Tokens, place: Any = None) -> Chosen:
             st.button("Try again", on_click=_retry, type="tertiary", icon=":material/refresh:")
     if name in TRAINERS:
         return _trained(name, tokens)
-    if store.is_stored(name):
-        uploads.where_kept(name, "These vectors", VECTORS.clear)
+    if is_stored(name):
+        uploads.where_kept(name, "These vectors")
         return Chosen(
-            step("vectors", lexiscope.open_stored_vectors, name, doing="Loading the vectors")
+            name, step("vectors", lexiscope.open_stored_vectors, name, doing="Loading the vectors")
         )
     return _fetched(name)

@@ -1,102 +1,85 @@
-"""The Embeddings page's map of documents, with its colours, its query and its lasso."""
+"""The map of documents, with its themes, its query and its lasso."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
-import polars as pl
 import streamlit as st
 
 import lexiscope
-from lexiscope.core.embeddings.maps import LAYOUTS, Map
-from lexiscope.core.embeddings.pooling import query_vectors
+from lexiscope.core.embeddings.encoding import NOT_THEMES, encoding_seconds
+from lexiscope.core.embeddings.glimpse import first_map
+from lexiscope.core.embeddings.maps import LAYOUTS
+from lexiscope.core.runtime import estimates
+from lexiscope.core.runtime.recipes import Recipe
+from lexiscope.core.runtime.results import is_kept
+from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, controls, markup, tables
-from ..display.colours import by_colour, group_colour
-from ..display.markup import COLOURS
-from ..frame import url
+from ..frame import columns, filters, labels_controls, url
 from ..frame.steps import cached, note, step
 from ..frame.texts import Texts
+from . import drawing, found, space
+from .drawing import Plot
+from .parameters import CLUSTERS, CORNERS, DIMENSIONS, LASSO, LAYOUT, METHOD, QUERY
 
-if TYPE_CHECKING:
-    from gensim.models import KeyedVectors
-
-_CORNERS = 24
 _LISTED = 50
+_TSNE_FROM = 50
+_SAMPLE_FIRST_SECONDS = 10
+_ALT = "Documents placed by meaning"
 
 
-class Space(NamedTuple):
-    words: "KeyedVectors"
-    pooling: str
-    neighbours: lexiscope.Neighbours
-
-
-def _hovers(corpus: lexiscope.Corpus, places: Map) -> np.ndarray:
-    titles = charts.plain(corpus.title.gather(places.rows), 50)
-    openings = charts.plain(corpus.text.gather(places.rows).str.slice(0, 90), 80)
-    return np.array(
-        [f"<b>{title}</b><br>{text}" for title, text in zip(titles, openings, strict=True)],
-        dtype=object,
+def _chart(name: str, plot: Plot, traces: list[Any], layout: str, alt: str, **extra: Any) -> None:
+    flat, tags = plot.places.coordinates.shape[1] == 2, cached(drawing.name_tags, plot)
+    # Only PCA's axes mean anything.
+    x, y, z = (
+        {"title": f"{LAYOUTS[layout]} {at}", "zeroline": False, "visible": layout == "pca"}
+        for at in (1, 2, 3)
     )
+    if flat:
+        extra |= {"annotations": tags, "dragmode": "lasso" if "on_select" in extra else "pan"}
+    else:
+        extra |= {
+            "scene": {"xaxis": x, "yaxis": y, "zaxis": z, "annotations": tags},
+            "dragmode": "turntable",
+        }
+    charts.show(name, traces, x, y, alt, height=540, hoverlabel={"align": "left"}, **extra)
 
 
-def _groups(texts: Texts, space: Space, places: Map, k: int) -> list[tuple[str, str, np.ndarray]]:
-    """A name, a colour and the points, for each value of the colour column or each cluster."""
-    if texts.colour:
-        values = pl.DataFrame(
-            {"Group": texts.corpus.fields[texts.colour].gather(places.rows)}
-        ).with_row_index()
-        return [
-            (group or "Others", group_colour(texts, group), part["index"].to_numpy())
-            for (group,), part in by_colour(texts, values, "Group")
-        ]
-    labels, names = step(
-        "clusters",
-        lexiscope.cluster,
-        texts.tokens,
-        space.neighbours.points,
-        k,
-        doing="Finding clusters",
-    )
-    return [
-        (name, COLOURS[at], np.flatnonzero(labels[places.rows] == at))
-        for at, name in enumerate(names)
-    ]
+def _sample_first(texts: Texts, tokens: Tokens, source: np.ndarray | str, place: Any) -> None:
+    rows, places, (labels, names) = cached(first_map, tokens, source, doing="Mapping a sample")
+    plot = Plot(places, rows, labels, names)
+    with place.container():
+        _chart("first-map", plot, drawing.points(texts, plot), "tsne", f"{_ALT}: a sample")
+        st.caption(
+            f"A first map, from the openings of {len(rows):,} of {len(texts.corpus):,} documents."
+            if isinstance(source, str)
+            else f"A first map, of {len(rows):,} of {len(texts.corpus):,} documents."
+        )
 
 
-def _points(coordinates: np.ndarray, **trace: Any) -> Any:
-    kind = go.Scatter3d if coordinates.shape[1] == 3 else go.Scattergl
-    return kind(**dict(zip("xyz", coordinates.T, strict=False)), hoverinfo="text", **trace)
-
-
-def _query_point(texts: Texts, space: Space, places: Map, query: str) -> list[Any]:
-    words = texts.tokens.unstemmed
-    point = query_vectors(words, space.words, words.analyzer.read(query), space.pooling)[1].sum(
-        axis=0
-    )
-    if not point.any():
-        markup.problem("None of the query's words has a vector: try others.")
+def _query_point(plot: Plot, query: str, vector_of: Callable[[list[str]], np.ndarray]) -> list[Any]:
+    if not (point := vector_of([query])[0]).any():
+        markup.problem("None of the query's words has a vector with any weight: try others.")
         return []
-    star = {
-        "symbol": "diamond",
-        "size": 14 if places.coordinates.shape[1] == 2 else 7,
-        "color": "#FFFFFF",
-        "line": {"width": 3, "color": "#000000"},
-    }
-    label = charts.plain([query], 30)
+    size = 14 if plot.places.coordinates.shape[1] == 2 else 7
+    line = {"width": 3, "color": "#000000"}
     return [
-        _points(
-            places.place(point)[None],
+        drawing.trace(
+            plot.places.place(point)[None],
             mode="markers+text",
-            text=label,
+            text=charts.plain([query], 30),
             textposition="top center",
-            marker=star,
+            marker={"symbol": "diamond", "size": size, "color": "#FFFFFF", "line": line},
             name="Your query",
+            showlegend=False,
+            hoverinfo="text",
         )
     ]
 
 
-def _remember_lasso() -> None:
+def _remember_lasso(layout: str) -> None:
     """The outline goes into the URL, because the documents inside it might not fit."""
     selection = st.session_state["map"]["selection"]
     corners = [
@@ -106,102 +89,88 @@ def _remember_lasso() -> None:
     ]
     for box in selection["box"][-1:]:
         corners = [(box["x"][i], box["y"][j]) for i, j in ((0, 0), (0, 1), (1, 1), (1, 0))]
-    kept = corners[:: -(-len(corners) // _CORNERS) or 1]
-    url.update({"lasso": "_".join(f"{value:.4g}" for corner in kept for value in corner) or None})
+    if len(corners) >= 3:
+        kept = corners[:: -(-len(corners) // CORNERS)]
+        spelled = "_".join(f"{value:.4g}" for corner in kept for value in corner)
+        url.update({LASSO.name: spelled, LAYOUT.name: layout})
 
 
-def _outline(given: str) -> np.ndarray:
-    outline = np.array(given.split("_"), dtype=float).reshape(-1, 2)
-    if not (3 <= len(outline) <= _CORNERS and np.isfinite(outline).all()):
-        raise ValueError(given)
-    return outline
-
-
-def show(texts: Texts, space: Space) -> None:
-    points = space.neighbours.points
-    with controls.row():
-        query = controls.text(
-            "Place a query on the map",
-            "q",
-            placeholder="Place a query on the map",
-            label_visibility="collapsed",
-        )
-        with controls.options("Map options"):
-            layout = controls.choice(
-                "Layout", "layout", controls.labels_of(LAYOUTS), buttons=True, resets=("lasso",)
-            )
-            dimensions = controls.choice(
-                "Dimensions", "dimensions", {2: "2-D", 3: "3-D"}, buttons=True, resets=("lasso",)
-            )
-            k = controls.number(
-                "Clusters",
-                "clusters",
-                min(6, max(1, len(points) // 3)),
-                1,
-                len(COLOURS),
-                disabled=bool(texts.colour),
-                help="To colour by a column instead, use the sidebar.",
-            )
-    seconds = (layout == "tsne") * min(len(points), LAYOUTS[layout].most_points) * dimensions / 600
-    places = step(
-        "places",
-        lexiscope.project,
-        points,
-        layout,
-        dimensions,
-        doing="Drawing the map",
-        seconds=seconds,
-    )
-    note("result", "places.coordinates", places.coordinates)
-
-    hovers, size = cached(_hovers, texts.corpus, places), 9 if len(places.rows) < 500 else 5
-    traces = [
-        _points(
-            places.coordinates[at],
-            name=charts.plain([name], 40)[0],
-            mode="markers",
-            marker={"color": colour, "size": size // (dimensions - 1), "opacity": 0.8},
-            hovertext=hovers[at],
-            **charts.links(np.array([url.to_reader(row) for row in places.rows[at]], dtype=object)),
-        )
-        for name, colour, at in _groups(texts, space, places, k)
-    ]
-    traces += _query_point(texts, space, places, query) if query.strip() else []
-    outline = controls.read("lasso", _outline, None) if dimensions == 2 else None
-    if outline is not None:
-        line = {"color": markup.GREY, "dash": "dot"}
-        traces.append(
-            _points(np.vstack([outline, outline[:1]]), mode="lines", line=line, showlegend=False)
-        )
-    axes = [f"{LAYOUTS[layout].label} {at}" for at in (1, 2, 3)]
-    charts.show(
-        "map",
-        traces,
-        {"title": axes[0], "zeroline": False},
-        {"title": axes[1], "zeroline": False},
-        "Documents placed by meaning",
-        height=500,
-        on_select=_remember_lasso if dimensions == 2 else "ignore",
-        dragmode="lasso" if dimensions == 2 else "turntable",
-        scene={
-            f"{letter}axis": {"title": title} for letter, title in zip("xyz", axes, strict=True)
-        },
-    )
-    if len(places.rows) < places.available:
-        st.caption(
-            f"The map shows a random {len(places.rows):,} of {places.available:,} documents."
-        )
-    if outline is not None:
-        inside = places.inside(outline)
-        markup.show(_selection_line(len(inside)))
+def _selection(texts: Texts, inside: np.ndarray) -> None:
+    listed = f", of which the first {_LISTED} are listed" * (len(inside) > _LISTED)
+    said = f"{markup.counted(len(inside), 'document')} selected{listed}. "
+    with st.container(horizontal=True, vertical_alignment="center"):
+        filters.keep_button(texts, inside, "lasso")
+        if len(inside):
+            labels_controls.button(texts, inside, "selection", f"Label these {len(inside):,}")
+        markup.show(said, markup.link(url.link(lasso=""), "Clear"))
+    if len(inside):
         tables.ranked(texts, inside, "selected-documents", most=_LISTED)
 
 
-def _selection_line(count: int) -> markup.Html:
-    shown = f", of which the first {_LISTED} are listed" * (count > _LISTED)
-    return markup.joined(
-        [
-            f"{markup.counted(count, 'document')} selected{shown}. ",
-            markup.link(url.link(lasso=""), "Clear"),
-        ]
-    )
+def _whole_map(texts: Texts, plot: Plot, layout: str, extra: list[Any]) -> None:
+    flat = plot.places.coordinates.shape[1] == 2
+    traces = [*drawing.points(texts, plot), *extra]
+    if (outline := LASSO.read() if flat else None) is not None:
+        closed, line = np.vstack([outline, outline[:1]]), {"color": markup.GREY, "dash": "dot"}
+        traces.append(
+            drawing.trace(closed, mode="lines", line=line, showlegend=False, hoverinfo="skip")
+        )
+    selecting = {"on_select": partial(_remember_lasso, layout)} if flat else {}
+    _chart("map", plot, traces, layout, _ALT, **selecting)
+    said = "Click a point to read it." + " Draw round some to list them or keep only those." * flat
+    if (count := len(plot.places.rows)) > drawing.MOST_POINTS:
+        said += f" The points are a random {drawing.POINTS_OVER_DENSITY:,} of {count:,} documents."
+        said += " The shade is the density of all, and a selection takes from all." * flat
+    st.caption(said)
+    if outline is not None:
+        _selection(texts, plot.places.inside(outline))
+    drawing.key(plot)
+
+
+def show(texts: Texts, tokens: Tokens) -> None:
+    top = controls.row()
+    model = space.chosen_encoder(tokens, top)
+    words = None if model else space.word_space(texts, tokens, top)
+    with (row := controls.row()):
+        query = QUERY.control(placeholder=QUERY.label, label_visibility="collapsed")
+        with (options := controls.options("Map options")):
+            # A lasso that names no layout was drawn on PCA.
+            on_pca = url.given(LASSO.name) and not url.given(LAYOUT.name)
+            usual = "pca" if on_pca or len(tokens) < _TSNE_FROM else "tsne"
+            layout = LAYOUT.using(default=usual).control(buttons=True)
+            dimensions = DIMENSIONS.control(buttons=True)
+    waiting, early = st.container(), st.empty()
+    with waiting:
+        if words:
+            points = words.points
+        else:
+            if encoding_seconds(texts.corpus, model, NOT_THEMES) > _SAMPLE_FIRST_SECONDS:
+                _sample_first(texts, tokens, model, early)
+            points = space.sentence_points(tokens, model, NOT_THEMES)
+        whole = (points, layout, dimensions)
+        recipe = Recipe(lexiscope.project, whole, {})
+        if estimates.seconds(recipe) > _SAMPLE_FIRST_SECONDS and not is_kept(recipe.name):
+            _sample_first(texts, tokens, points, early)
+        places = step("places", lexiscope.project, *whole, doing="Drawing the map")
+        note("result", "places.coordinates", places.coordinates)
+        if words:
+            with options:
+                k = CLUSTERS.using(default=min(6, max(1, len(points) // 3))).control()
+            labels, names = step(
+                "labels, names", lexiscope.cluster, tokens, points, k, doing="Finding clusters"
+            )
+            with row:
+                columns.add_button(
+                    "cluster", "cluster", vectors=words.name, pooling=words.pooling, k=k
+                )
+        else:
+            named = METHOD.using(default="sentence").read() == "sentence"
+            themes = found.themes(tokens, "sentence", model, options, named=named)
+            labels, names = cached(found.labelled, themes.topics)
+            with row:
+                columns.add_button("topic", "theme", **themes.options)
+    early.empty()
+    plot = Plot(places, None, labels, names)
+    source = (words.vectors, words.pooling) if words else (model, "sum")
+    vector_of = partial(lexiscope.embed_texts, tokens, source[0], pooling=source[1])
+    _whole_map(texts, plot, layout, _query_point(plot, query, vector_of) if query.strip() else [])

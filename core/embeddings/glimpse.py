@@ -1,0 +1,44 @@
+"""A first map of a sample, to look at while the whole one is made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime import progress
+from ..runtime.arrays import sample_rows
+from ..runtime.estimates import takes
+from ..text.kinds import without
+from ..text.tokens import Tokens
+from .clusters import Clusters, group, named
+from .encoding import NOT_THEMES, encode_texts
+from .maps import Map, project
+
+_DOCUMENTS = 1000
+_CHARACTERS = 150_000
+_GROUPS = 8
+
+
+class Glimpse(NamedTuple):
+    rows: np.ndarray
+    places: Map
+    clusters: Clusters  # of `rows`
+
+
+@takes(lambda **_: 3)
+def first_map(tokens: Tokens, source: np.ndarray | str) -> Glimpse:
+    """From every document's vector, or from a sentence model, which reads only the openings."""
+    rows = sample_rows(np.arange(len(tokens)), _DOCUMENTS)
+    with progress.part(0, 0.6):
+        if isinstance(source, str):
+            openings = tokens.corpus.text.gather(rows).str.slice(
+                0, min(_CHARACTERS // len(rows), 1000)
+            )
+            points = encode_texts(without(openings, NOT_THEMES).to_list(), source)
+        else:
+            points = np.asarray(source[rows])
+    with progress.part(0.6, 0.9):
+        places = project(points, "tsne")
+    labels = np.full(len(tokens), -1)
+    with progress.part(0.9, 1):
+        labels[rows] = group(points, min(_GROUPS, 1 + len(rows) // 4)).labels
+    return Glimpse(rows, places, Clusters(labels[rows], named(tokens, labels)))

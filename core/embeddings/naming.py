@@ -1,0 +1,105 @@
+"""Naming groups of documents by the phrases that are common in one and rare in the others."""
+
+import numpy as np
+from scipy import sparse
+
+from ..runtime.arrays import divide, largest, offsets_of, sample_rows
+from ..text import ngrams
+from ..text.tokens import Sequences, Tokens, count_matrix
+
+# Phrases are counted once in each stretch of text, so that a book and a tweet count alike.
+_STRETCH_WORDS = 150
+_SAMPLED_WORDS = 200_000
+# A phrase says more than a word, and is always rarer.
+_WORTH_OF_LENGTH = (1, 2.2, 2.6)
+_STRONG = 0.3
+_CANDIDATES = 60
+PHRASES = 6
+
+
+def are_telling(tokens: Tokens) -> np.ndarray:
+    """Which terms can stand for a theme: no stop word, link, mention, number or punctuation."""
+    wordlike = tokens.vocabulary.str.contains(r"^\P{N}*[\p{L}\p{So}]").to_numpy()
+    return tokens.is_content & wordlike
+
+
+def _stretches(
+    words: Tokens, labels: np.ndarray, groups: int
+) -> tuple[Sequences, np.ndarray, np.ndarray]:
+    """A like sample of every group's text, each stretch's group, and how many each group has."""
+    written = words.scan.written
+    lengths = np.diff(written.offsets)
+    counts = -(-lengths // _STRETCH_WORDS) * (labels >= 0)
+    documents = np.repeat(np.arange(len(labels)), counts)
+    owners = labels[documents]
+    most = max(50, int(_SAMPLED_WORDS / groups / max(1, lengths.sum() / max(len(owners), 1))))
+    kept = np.concatenate([sample_rows(np.flatnonzero(owners == g), most) for g in range(groups)])
+    within = kept - offsets_of(counts)[documents[kept]]
+    starts = written.offsets[documents[kept]] + within * _STRETCH_WORDS
+    sizes = np.minimum(_STRETCH_WORDS, written.offsets[documents[kept] + 1] - starts)
+    offsets = offsets_of(sizes)
+    positions = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+    sample = Sequences(words.term_of_written[written.ids[positions]], offsets, words.vocabulary)
+    return sample, owners[kept], np.bincount(owners, minlength=groups)
+
+
+def _without_overlap(scored: list[tuple[float, str]], telling: set[str]) -> list[str]:
+    """The best phrases that each add something. A word gives way to a strong phrase that holds it."""
+    kept: dict[str, float] = {}
+    seen: set[str] = set()
+    for score, phrase in sorted(scored, key=lambda pair: (-pair[0], pair[1])):
+        words = [word for word in phrase.split() if word in telling]
+        # Five letters make "refund" and "refunded" one word, in any language.
+        stems = {word[:5].removesuffix("s") for word in words}
+        held = [word for word in words if word in kept and score > _STRONG * kept[word]]
+        if held and 2 * len(stems - seen) >= len(stems):
+            kept = {phrase if old == held[0] else old: worth for old, worth in kept.items()}
+        elif 2 * len(stems - seen) > len(stems):
+            kept[phrase] = score
+        else:
+            continue
+        seen |= stems
+    return list(kept)[:PHRASES]
+
+
+def distinctive_phrases(tokens: Tokens, labels: np.ndarray, groups: int) -> list[list[str]]:
+    """For each group, phrases of up to three words, best first.
+
+    A phrase in a share p of the group's stretches and q of all scores p ln(p / q).
+    """
+    words = tokens.unfiltered.unstemmed
+    telling = np.zeros(len(words.vocabulary) + 1, dtype=bool)
+    plain = tokens.unstemmed
+    kept = np.append(are_telling(plain), False)[plain.term_of_written]
+    telling[words.term_of_written[kept]] = True
+    sample, owners, sizes = _stretches(words, labels, groups)
+    # Texts with nothing but stop words or numbers are named after those.
+    edge = telling[sample.ids] if telling[sample.ids].any() else np.ones(len(sample.ids), bool)
+    if not len(edge):
+        return [[] for _ in range(groups)]
+    sampled = np.bincount(owners, minlength=groups)
+    members = sparse.csr_array(
+        (np.ones(len(owners)), (owners, np.arange(len(owners)))), (groups, len(owners))
+    )
+    found: list[list[tuple[float, str]]] = [[] for _ in range(groups)]
+    grams = [sample.ids, *(order.ids for order in ngrams.orders(sample, len(_WORTH_OF_LENGTH)))]
+    for n, (ids, worth) in enumerate(zip(grams, _WORTH_OF_LENGTH, strict=True), 1):
+        ends = np.flatnonzero((ids >= 0) & edge & np.roll(edge, n - 1))
+        if not len(ends):
+            continue
+        _, firsts, columns = np.unique(ids[ends], return_index=True, return_inverse=True)
+        present = count_matrix(columns, np.searchsorted(ends, sample.offsets), len(firsts)) > 0
+        inside = (members @ present).tocsr()
+        overall = divide(sizes, sampled * sizes.sum()) @ inside
+        for at in range(groups):
+            cells = slice(*inside.indptr[at : at + 2])
+            own, times = inside.indices[cells], inside.data[cells]
+            share = times / max(sampled[at], 1)
+            # The small first term orders a group that stands out in nothing by frequency.
+            scores = share * (0.01 + np.log(share / overall[own])) * worth * (times >= min(n, 2))
+            top = largest(scores, min(_CANDIDATES, np.count_nonzero(scores > 0)))
+            found[at] += zip(
+                scores[top], ngrams.spell_out(sample, ends[firsts[own[top]]], n), strict=True
+            )
+    names = set(words.vocabulary.gather(np.unique(sample.ids[edge])).to_list())
+    return [_without_overlap(own, names) for own in found]

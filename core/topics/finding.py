@@ -1,0 +1,104 @@
+"""Finding themes, by meaning or by the words that occur together."""
+
+import numpy as np
+
+from ..embeddings.clusters import group, propose_count
+from ..embeddings.encoding import NOT_THEMES, encode, encoding_seconds, sentence_model
+from ..embeddings.naming import distinctive_phrases
+from ..embeddings.nearest import sums_by
+from ..models.transformers import is_at_hand
+from ..runtime import progress
+from ..runtime.arrays import divide, unit_rows
+from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..runtime.memory import require_memory
+from ..runtime.results import recall
+from ..text.tokens import Tokens
+from . import factors
+from .themes import Topics, main_topics
+
+TOPIC_MODELS = {"sentence": "By meaning", "nmf": "NMF", "lda": "LDA"}
+USUAL_COUNT = 8
+
+
+def usual_method(tokens: Tokens) -> str:
+    return "sentence" if is_at_hand(sentence_model(tokens)) else "nmf"
+
+
+def theme_points(tokens: Tokens, model: str | None = None) -> np.ndarray:
+    return recall(encode, tokens.corpus, model or sentence_model(tokens), leave_out=NOT_THEMES)
+
+
+def _by_meaning(tokens: Tokens, k: int | None, model: str | None) -> Topics:
+    counts = factors.telling_counts(tokens)
+    with progress.part(0, 0.85):
+        points = theme_points(tokens, model)
+    with progress.part(0.85, 0.92):
+        k = recall(propose_count, points) if k is None else k
+    with progress.part(0.92, 0.98):
+        labels, cosines = group(points, k)
+    k = labels.max() + 1
+    documents = np.zeros((len(tokens), k), dtype=np.float32)
+    documents[np.arange(len(tokens)), labels] = np.maximum(cosines, 1e-6)
+    inside = sums_by(labels, (counts.matrix > 0).astype(float), k).toarray()
+    # Class-based TF-IDF: documents with the word, times its rarity over all documents.
+    words = inside * np.log1p(len(tokens) / counts.document_frequency)
+    return Topics(
+        tokens,
+        counts.vocabulary,
+        divide(words, words.sum(axis=1, keepdims=True)),
+        documents,
+        np.bincount(labels) / len(labels),
+        distinctive_phrases(tokens, labels, k),
+        cosines,
+    )
+
+
+def _by_words(tokens: Tokens, k: int, method: str) -> Topics:
+    counts = factors.telling_counts(tokens)
+    words, documents = (factors.nmf if method == "nmf" else factors.lda)(counts, k)
+    sizes = documents.sum(axis=0)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    words, documents = words[order], documents[:, order]
+    # A typical document is mostly of its topic, and has more than a word or two of it.
+    typicality = unit_rows(documents).max(axis=1) ** 2 * documents.max(axis=1)
+    typicality *= np.minimum(np.bincount(counts.matrix.indices, minlength=len(tokens)), 6)
+    phrases = distinctive_phrases(tokens, main_topics(documents), len(order))
+    shares = sizes[order] / sizes.sum()
+    return Topics(tokens, counts.vocabulary, words, documents, shares, phrases, typicality)
+
+
+def _seconds(tokens: Tokens, method: str | None, k: int | None, model: str | None) -> float:
+    method = method or usual_method(tokens)
+    reading = 0.5 + len(tokens.ids) / 10_000_000
+    if method == "sentence":
+        return (
+            reading
+            + 2
+            + encoding_seconds(tokens.corpus, model or sentence_model(tokens), NOT_THEMES)
+        )
+    if method == "nmf":
+        return reading + len(tokens) / 200_000
+    fitting = min(len(tokens), factors.MOST_FITTED["lda"]) / 700 + min(len(tokens.ids), 1e6) / 3e5
+    return (reading + fitting + len(tokens) / 10_000) * max(1, (k or 0) / 10)
+
+
+@takes(_seconds)
+def find_topics(
+    tokens: Tokens, method: str | None = None, k: int | None = None, model: str | None = None
+) -> Topics:
+    """By "sentence", "nmf" or "lda": without one, the first if its model is at hand, else NMF.
+
+    Without `k`, "sentence" proposes a number, and the others find eight.
+    """
+    method = method or usual_method(tokens)
+    choose(TOPIC_MODELS, method, "topic model")
+    if k is not None and k < 1:
+        raise InputError("There must be at least one topic: ask for more.")
+    if len(tokens) < 2:
+        raise InputError("Themes need two or more documents: split the text into paragraphs.")
+    size = len(tokens) * min(k or USUAL_COUNT, len(tokens)) * 24
+    require_memory(size, "A weight for every document and topic", "ask for fewer topics")
+    if method == "sentence":
+        return _by_meaning(tokens, k, model)
+    return _by_words(tokens, k or USUAL_COUNT, method)

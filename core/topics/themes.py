@@ -1,0 +1,111 @@
+"""Themes, however they were found: their words, their names, and each document's weights."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
+
+import numpy as np
+import polars as pl
+
+from ..embeddings.nearest import sums_by
+from ..runtime.arrays import divide, largest
+from ..runtime.errors import InputError
+from ..text.tokens import Tokens
+
+
+def main_topics(weights: np.ndarray) -> np.ndarray:
+    return np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Topics:
+    """Topics are in order of size, and count from 0."""
+
+    tokens: Tokens
+    vocabulary: pl.Series
+    words: np.ndarray  # topics x terms; each row sums to 1
+    documents: np.ndarray  # documents x topics
+    shares: np.ndarray
+    phrases: list[list[str]]
+    # Each document's closeness to its main topic, by which examples are chosen.
+    typicality: np.ndarray
+    given_names: Mapping[int, str] = field(default_factory=dict)
+    # For each topic as it was found, the one that it is now part of.
+    merged_into: tuple[int, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def main(self) -> np.ndarray:
+        """Each document's heaviest topic, or -1 if it has no weight in any."""
+        return main_topics(self.documents)
+
+    def top_words(self, topic: int, k: int = 10) -> pl.DataFrame:
+        top = largest(self.words[topic], k)
+        top = top[self.words[topic, top] > 0]
+        return pl.DataFrame({"Word": self.vocabulary.gather(top), "Weight": self.words[topic, top]})
+
+    def label(self, topic: int, most: int = 3) -> str:
+        """The name that was given to it, or else its first phrases."""
+        phrases = self.phrases[topic] or self.top_words(topic)["Word"].to_list()
+        return self.given_names.get(topic) or ", ".join(phrases[:most]) or "no telling words"
+
+    def name(self, topic: int) -> str:
+        return self.given_names.get(topic) or f"{topic + 1}: {self.label(topic)}"
+
+    def names(self) -> pl.Series:
+        """The name of each document's main topic, for a column."""
+        names = pl.Series([*map(self.name, range(len(self))), None], dtype=pl.String)
+        return names.gather(self.main)
+
+    def top_documents(self, topic: int, k: int | None = None) -> np.ndarray:
+        """The documents that have any weight in it, heaviest first."""
+        weights = self.documents[:, topic]
+        return largest(weights, min(np.count_nonzero(weights), len(weights) if k is None else k))
+
+    def examples(self, topic: int, k: int = 3) -> np.ndarray:
+        """Its most typical documents, no two with the same text."""
+        own = np.flatnonzero(self.main == topic)
+        rows = (
+            own[largest(self.typicality[own], 50 * k)] if len(own) else self.top_documents(topic, k)
+        )
+        texts = self.tokens.corpus.text.gather(rows).str.slice(0, 300).str.to_lowercase()
+        return rows[texts.is_first_distinct().to_numpy()][:k]
+
+    def summary(self) -> pl.DataFrame:
+        topics = range(len(self))
+        examples = [int(self.examples(topic, 1)[0]) for topic in topics]
+        return pl.DataFrame(
+            {
+                "Topic": [topic + 1 for topic in topics],
+                "Name": [self.label(topic) for topic in topics],
+                "Words": [", ".join(self.top_words(topic, 8)["Word"]) for topic in topics],
+                "Share": self.shares,
+                "Documents": np.bincount(self.main + 1, minlength=len(self) + 1)[1:],
+                "Example": self.tokens.corpus.text.gather(examples).str.slice(0, 300),
+            }
+        )
+
+    def renamed(self, names: Mapping[int, str]) -> "Topics":
+        """With these names, by topic. Topics that are given the same name become one."""
+        given = {**self.given_names, **{at: name.strip() for at, name in names.items()}}
+        if strangers := [at for at in given if at not in range(len(self))]:
+            raise InputError(f"There is no topic {strangers[0]}: use 0 to {len(self) - 1}.")
+        keys = [given.get(topic) or topic for topic in range(len(self))]
+        distinct = list(dict.fromkeys(keys))
+        into = np.array([distinct.index(key) for key in keys])
+        shares = np.bincount(into, self.shares)
+        order = np.argsort(-shares, kind="stable")
+        into, count = np.argsort(order)[into], len(distinct)
+        words = sums_by(into, self.words * self.shares[:, None], count)
+        parts = [[self.phrases[old] for old in np.flatnonzero(into == new)] for new in range(count)]
+        return replace(
+            self,
+            words=divide(words, words.sum(axis=1, keepdims=True)),
+            documents=sums_by(into, self.documents.T, count).T,
+            shares=shares[order],
+            phrases=[list(dict.fromkeys(filter(None, chain(*zip_longest(*own))))) for own in parts],
+            given_names={int(into[at]): name for at, name in given.items() if name},
+            merged_into=tuple(into[list(self.merged_into or range(len(self)))].tolist()),
+        )

@@ -1,0 +1,175 @@
+"""The map's traces and labels. Numbers go as float32 and hovers are short, to keep it light."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+import polars as pl
+
+from lexiscope import Corpus
+from lexiscope.core.embeddings.maps import Map
+from lexiscope.core.runtime.arrays import sample_rows
+
+from ..display import charts, colours, markup
+from ..frame.steps import cached
+from ..frame.texts import Texts
+
+MOST_POINTS = 100_000
+POINTS_OVER_DENSITY = 10_000
+TITLED_POINTS = 30
+_HOVER_CHARACTERS = 1_200_000
+_DENSITY_CELLS = 160
+# As shares of the map, about what a letter and a line of a label take.
+_LETTER, _LINE = 0.009, 0.042
+
+
+class Plot(NamedTuple):
+    places: Map
+    documents: np.ndarray | None  # each point's document, if the map is of a sample
+    labels: np.ndarray
+    names: list[str]
+
+
+def _cut(text: pl.Series, most: int) -> pl.Series:
+    """As `charts.plain` does, for a whole column."""
+    text = text.str.slice(0, 3 * most).str.replace_all(r"\s+", " ").str.strip_chars()
+    short = text.str.slice(0, most).str.replace(r" \S*$", "") + "…"
+    text = short.zip_with(text.str.len_chars() > most, text)
+    return text.str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
+
+
+def _shown(
+    corpus: Corpus, places: Map, documents: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray, pl.Series]:
+    """The points to draw, their documents and their hovers."""
+    rows = places.rows
+    rows = sample_rows(rows, POINTS_OVER_DENSITY) if len(rows) > MOST_POINTS else rows
+    documents = rows if documents is None else documents[rows]
+    room = int(np.clip(_HOVER_CHARACTERS // len(rows), 45, 200))
+    hovers = _cut(corpus.text.gather(documents), room).str.replace_all(r"(.{50}\S*) ", "$1<br>")
+    if room > 100:
+        hovers = "<b>" + _cut(corpus.title.gather(documents), 50) + "</b><br>" + hovers
+    return rows, documents, hovers
+
+
+def trace(coordinates: np.ndarray, few: bool = False, **options: Any) -> Any:
+    kind = go.Scatter3d if coordinates.shape[1] == 3 else go.Scatter if few else go.Scattergl
+    return kind(**dict(zip("xyz", coordinates.T.astype(np.float32), strict=False)), **options)
+
+
+def colour_of(label: int) -> str:
+    return colours.PALETTE[label % len(colours.PALETTE)]
+
+
+def _series(
+    texts: Texts, plot: Plot, rows: np.ndarray, documents: np.ndarray
+) -> Iterator[tuple[str, dict[str, Any], np.ndarray]]:
+    """A name, a marker and the places in `rows`, for each group of the colour column or theme."""
+    if colours.is_scale(texts):
+        yield "", colours.marker(texts, documents), np.arange(len(rows))
+    elif texts.colour:
+        groups = pl.DataFrame({"Group": colours.groups(texts).gather(documents)}).with_row_index()
+        for (group,), part in colours.by_colour(texts, groups, "Group"):
+            yield (
+                group or "Others",
+                {"color": colours.group_colour(texts, group)},
+                part["index"].to_numpy(),
+            )
+    else:
+        labels = plot.labels[rows]
+        for label, name in enumerate(plot.names):
+            yield name, {"color": colour_of(label)}, np.flatnonzero(labels == label)
+
+
+def _density(places: Map) -> Any:
+    counts, x, y = np.histogram2d(*places.coordinates[places.rows].T, _DENSITY_CELLS)
+    shades = [(0, "rgba(128,128,128,0)"), (1, "rgba(128,128,128,0.9)")]
+    return go.Heatmap(
+        z=np.sqrt(counts.T, dtype=np.float32),
+        x=x,
+        y=y,
+        colorscale=shades,
+        zsmooth="best",
+        showscale=False,
+        hoverinfo="skip",
+    )
+
+
+def points(texts: Texts, plot: Plot) -> list[Any]:
+    rows, documents, hovers = cached(_shown, texts.corpus, plot.places, plot.documents)
+    coordinates, count = plot.places.coordinates, len(rows)
+    flat, titled = coordinates.shape[1] == 2, count <= TITLED_POINTS
+    size = (10 if count < 300 else 6 if count < 3000 else 4 if count < 30_000 else 2.5) / (2 - flat)
+    traces = [cached(_density, plot.places)] if flat and count < len(plot.places.rows) else []
+    for name, marker, at in _series(texts, plot, rows, documents):
+        titles = charts.plain(texts.corpus.title.gather(documents[at]), 24) if titled else None
+        traces.append(
+            trace(
+                coordinates[rows[at]],
+                titled,
+                name=charts.plain([name], 40)[0],
+                showlegend=bool(name and texts.colour),
+                mode="markers+text" if titled else "markers",
+                marker=marker | {"size": max(size, 2), "opacity": 0.8},
+                text=titles,
+                textposition="bottom center",
+                hovertext=hovers.gather(at).to_numpy(),
+                hoverinfo="text",
+                meta="documents",
+                customdata=documents[at].astype(np.int32) + 1,
+                **({"cliponaxis": False} if flat and titled else {}),
+            )
+        )
+    return traces
+
+
+def name_tags(plot: Plot) -> list[dict[str, Any]]:
+    """Each group's first phrase, on its thickest part. One that would cover another moves aside."""
+    middles, coordinates = (
+        plot.places.middles(plot.labels, len(plot.names)),
+        plot.places.coordinates,
+    )
+    span = np.maximum(np.nanmax(coordinates, axis=0) - np.nanmin(coordinates, axis=0), 1e-9)
+    tags: list[dict[str, Any]] = []
+    taken: list[tuple[float, float, float]] = []
+    for label, (name, middle) in enumerate(zip(plot.names, middles, strict=True)):
+        if np.isnan(middle[0]) or len(plot.names) < 2:
+            continue
+        text = charts.plain([name.partition(", ")[0]], 26)[0]
+        (x, y), half = (middle / span)[:2], len(text) * _LETTER / 2
+        for shift in (0, 1, -1, 2, -2):
+            level = y + shift * _LINE
+            if not any(
+                abs(x - a) < half + wide and abs(level - b) < 0.99 * _LINE for a, b, wide in taken
+            ):
+                taken.append((x, level, half))
+                place = dict(zip("xyz", middle.tolist(), strict=False)) | {"y": level * span[1]}
+                style = {
+                    "bgcolor": "rgba(255,255,255,0.88)",
+                    "bordercolor": colour_of(label),
+                    "borderpad": 2,
+                }
+                lift = 18 * (len(coordinates) <= TITLED_POINTS)
+                tags.append(
+                    place
+                    | style
+                    | {
+                        "text": text,
+                        "showarrow": False,
+                        "yshift": lift,
+                        "font": {"color": "#1A1A1A", "size": 12},
+                    }
+                )
+                break
+    return tags
+
+
+def key(plot: Plot) -> None:
+    """The groups' whole names and sizes."""
+    sizes = np.bincount(plot.labels + 1, minlength=len(plot.names) + 1)[1:]
+    chips = (
+        markup.chip(f"{name} ({size:,})", colour=colour_of(label))
+        for label, (name, size) in enumerate(zip(plot.names, sizes, strict=True))
+    )
+    markup.show(markup.joined(chips, " "))

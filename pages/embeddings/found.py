@@ -1,0 +1,57 @@
+"""The themes as the link asks for them, with the names that the user gave."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import lexiscope
+from lexiscope.core.embeddings.clusters import propose_count
+from lexiscope.core.text.tokens import Tokens
+from lexiscope.core.topics.finding import USUAL_COUNT, theme_points
+from lexiscope.core.topics.themes import Topics
+
+from ..frame import url
+from ..frame.steps import cached, step
+from .parameters import COUNT, NAMES
+
+
+class Found(NamedTuple):
+    topics: Topics
+    names: dict[int, str]  # by the themes as they were found, from 0
+    options: dict[str, Any]  # to make them again as a column
+
+
+def _names(count: int) -> dict[int, str]:
+    lines = [line.partition("=") for line in NAMES.read().splitlines()]
+    numbers = {str(at + 1): at for at in range(count)}
+    if any(number not in numbers for number, _, _ in lines):
+        url.report_invalid(NAMES.name)
+    return {numbers[number]: name for number, _, name in lines if number in numbers}
+
+
+def spelled(names: dict[int, str]) -> str:
+    return "\n".join(f"{at + 1}={name}" for at, name in sorted(names.items()) if name)
+
+
+def _proposed(tokens: Tokens, model: str) -> int:
+    return max(COUNT.low, propose_count(theme_points(tokens, model)))
+
+
+def themes(
+    tokens: Tokens, method: str, model: str | None, place: Any, *, named: bool = True
+) -> Found:
+    """`place` takes the control for their number."""
+    usual = cached(_proposed, tokens, model, doing="Counting themes") if model else USUAL_COUNT
+    with place:
+        hint = f"{usual} suit these texts best." if model else None
+        k = COUNT.using(default=usual).control(width=140, help=hint)
+    topics = step("topics", lexiscope.find_topics, tokens, method, k, model, doing="Finding themes")
+    options: dict[str, Any] = {"method": method, "k": k} | ({"model": model} if model else {})
+    if names := _names(len(topics)) if named else {}:
+        topics = step("topics", topics.renamed, names)
+        options["names"] = {str(at + 1): name for at, name in names.items()}
+    return Found(topics, names, options)
+
+
+def labelled(topics: Topics) -> tuple[np.ndarray, list[str]]:
+    return topics.main, [topics.name(at) for at in range(len(topics))]

@@ -1,0 +1,116 @@
+"""What a link to Embeddings can hold."""
+
+import numpy as np
+
+from lexiscope.core.embeddings.maps import LAYOUTS
+from lexiscope.core.embeddings.pooling import POOLINGS
+from lexiscope.core.models.sentences import SENTENCE_MODELS
+from lexiscope.core.topics.finding import TOPIC_MODELS, USUAL_COUNT
+
+from ..display.controls import Choice, Document, Number, Pages, Text, View, WordList, labels_of
+from ..display.widgets import Pointer
+from ..frame.parameters import Stage, declaring
+from ..frame.shared import VECTORS
+
+CORNERS = 24
+MOST_THEMES = 100
+
+
+def _outline(given: str) -> np.ndarray:
+    outline = np.array(given.split("_"), dtype=float).reshape(-1, 2)
+    if not (3 <= len(outline) <= CORNERS and np.isfinite(outline).all()):
+        raise ValueError(given)
+    return outline
+
+
+declare = declaring("embeddings")
+_TABS = {
+    "map": "Map",
+    "topics": "Themes",
+    "neighbours": "Similar documents",
+    "words": "Similar words",
+    "order": "Does word order matter?",
+    "table": "Vectors",
+}
+_MAP, _WORDS, _THEMES = ("map",), ("words",), ("topics", "map")
+
+VIEW = declare(View("view", "Tab", _TABS))
+_SPACES = {"words": "Word vectors", "sentence": "Sentence model"}
+SPACE = declare(Choice("space", "Meaning from", _SPACES, views=("map", "table")))
+ENCODER = declare(
+    Choice(
+        "encoder",
+        "Sentence model",
+        labels_of(SENTENCE_MODELS),
+        holds="`english` or `multilingual`; by default, the one for the texts' language",
+        views=(*_THEMES, "neighbours", "order", "table"),
+    )
+)
+POOLING = declare(
+    Choice(
+        "pooling",
+        "Document vector",
+        {name: f"{label} of the words' vectors" for name, label in POOLINGS.items()},
+        holds="`mean`, `sum` or `tfidf` (the default from six documents)",
+        views=("map", "neighbours", "table"),
+    )
+)
+
+QUERY = declare(Text("q", "Place a query on the map", views=_MAP))
+LAYOUT = declare(
+    Choice(
+        "layout",
+        "Layout",
+        LAYOUTS,
+        holds="`pca` or `tsne` (the default from 50 documents)",
+        views=_MAP,
+    )
+)
+DIMENSIONS = declare(Choice("dimensions", "Dimensions", {2: "2-D", 3: "3-D"}, views=_MAP))
+CLUSTERS = declare(Number("clusters", "Clusters", 6, 1, 30, views=_MAP))
+LASSO = declare(
+    Pointer(
+        "lasso",
+        "Selected region",
+        "corners, as `x_y_x_y…`",
+        _outline,
+        views=_MAP,
+        depends_on=(Stage.TOKENS, VECTORS, SPACE, ENCODER, POOLING, LAYOUT, DIMENSIONS),
+    )
+)
+
+METHOD = declare(
+    Choice(
+        "model",
+        "Find themes",
+        TOPIC_MODELS,
+        holds="`sentence` (the default if the server has the model), `nmf` or `lda`",
+        views=_THEMES,
+    )
+)
+COUNT = declare(Number("topics", "Themes", USUAL_COUNT, 2, MOST_THEMES, views=_THEMES))
+_WHICH_THEMES = (Stage.TOKENS, METHOD, COUNT, ENCODER)
+NAMES = declare(
+    Text("names", "Themes' names, as `number=name` lines", views=_THEMES, depends_on=_WHICH_THEMES)
+)
+THEME = declare(
+    Choice(
+        "topic",
+        "Look into",
+        holds="a theme's number",
+        views=("topics",),
+        depends_on=(*_WHICH_THEMES, NAMES),
+    )
+)
+
+DOC = declare(Document("doc", "Nearest to", views=("neighbours",), depends_on=(Stage.DOCUMENTS,)))
+PAGE = declare(Pages("page", "Documents", views=("table",), depends_on=(Stage.DOCUMENTS,)))
+
+WORD = declare(Text("word", "Word", views=_WORDS))
+TAKE = declare(Text("take", "Take", "king", views=_WORDS))
+MINUS = declare(Text("minus", "minus", "man", views=_WORDS))
+PLUS = declare(Text("plus", "plus", "woman", views=_WORDS))
+MAPPED = declare(WordList("words", "Words to map", views=_WORDS))
+
+FIRST = declare(Text("a", "First sentence", "The dog bit the man.", views=("order",)))
+SECOND = declare(Text("b", "Second sentence", "The man bit the dog.", views=("order",)))

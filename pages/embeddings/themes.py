@@ -1,0 +1,171 @@
+"""The themes of the texts: their names and shares, and a closer look at one."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from lexiscope import InputError
+from lexiscope.core.embeddings.encoding import NOT_THEMES
+from lexiscope.core.text.tokens import Tokens
+from lexiscope.core.topics.themes import Topics
+
+from ..display import charts, colours, controls, markup, models, tables
+from ..display.widgets import tied
+from ..frame import columns, filters, url
+from ..frame.steps import step
+from ..frame.texts import Texts
+from ..frame.visit import CURRENT
+from . import found, space
+from .found import Found
+from .parameters import METHOD, NAMES, THEME
+
+_EXAMPLES = 8
+_LONGEST_NAME = 80
+_BY_MEANING = (
+    "Each document is in the theme closest to it in meaning, links, mentions and numbers aside."
+)
+_BY_WORDS = (
+    "Themes are words that occur together, stop words, links, mentions and numbers aside. "
+    "A document can have weight in several, and counts for its heaviest."
+)
+
+
+def _method(tokens: Tokens, row: Any) -> tuple[str, str | None]:
+    """The method in use, and its sentence model if it has one."""
+    wanted, model = METHOD.using(default="sentence").read(), space.encoder(tokens)
+    instead = "These themes come from NMF. A sentence model finds clearer ones."
+    usable = wanted == "sentence" and models.usable(model, instead)
+    with row:
+        METHOD.using(default="sentence" if usable or wanted != "sentence" else "nmf").control(
+            buttons=True
+        )
+    method = "nmf" if wanted == "sentence" and not usable else wanted
+    if not url.given(METHOD.name):
+        CURRENT.get().named[METHOD.name] = method
+    return method, model if usable else None
+
+
+def _list(topics: Topics, method: str) -> None:
+    summary = step("result", topics.summary)
+    largest = float(topics.shares.max())
+
+    def name(row: tables.Row) -> markup.Html:
+        link = markup.link(url.link(topic=row["Topic"]), f"{row['Topic']}. {row['Name']}")
+        example = markup.shortened(" ".join(row["Example"].split()), 130)
+        return markup.joined([link, markup.tag("div", example, kind="soft", dir="auto")])
+
+    def share(row: tables.Row) -> markup.Html:
+        colour = colours.PALETTE[(row["Topic"] - 1) % len(colours.PALETTE)]
+        style = f"background:{colour};height:5px;border-radius:3px;width:{row['Share'] / largest * 80:.0f}px"
+        return markup.joined([f"{row['Share']:.1%}", markup.tag("div", style=style)])
+
+    said = _BY_MEANING if method == "sentence" else _BY_WORDS
+    if none := np.count_nonzero(topics.main < 0):
+        said += f" No theme for {markup.counted(none, 'document')} with none of the themes' words."
+    tables.show(
+        summary,
+        "topics",
+        {"Name": name, "Share": share},
+        hide=("Topic", "Words", "Example"),
+        align={"Share": "start"},
+        note=said,
+    )
+
+
+def _rename(themes: Found, changed: list[int], name: str) -> None:
+    """The method goes into the link too, so that the names never land on other themes."""
+    name = " ".join(name.split())
+    if len(name) > _LONGEST_NAME:
+        st.toast(f"A theme's name may have {_LONGEST_NAME} characters: shorten it.")
+        return
+    topics, method = themes.topics, themes.options["method"]
+    into = topics.merged_into or range(len(topics))
+    parts = [old for old, new in enumerate(into) if new in changed]
+    names = themes.names | dict.fromkeys(parts, name)
+    selected = (
+        topics.renamed(dict.fromkeys(changed, name)).merged_into[parts[0]] + 1 if name else None
+    )
+    url.update({**NAMES.changes(found.spelled(names)), METHOD.name: method, THEME.name: selected})
+
+
+def _editing(themes: Found, theme: int) -> None:
+    topics = themes.topics
+    with st.popover("Rename or merge", icon=":material/edit:"):
+        given = topics.given_names.get(theme, "")
+        tie = tied("theme_name", given, lambda name: _rename(themes, [theme], name), theme)
+        st.text_input("Name", given, placeholder=topics.label(theme), **tie)
+        others = {str(at): topics.name(at) for at in range(len(topics)) if at != theme}
+
+        def merge(other: str) -> None:
+            name = topics.given_names.get(int(other)) or given or topics.label(int(other))
+            _rename(themes, [theme, int(other)], name[:_LONGEST_NAME])
+
+        tie = tied("theme_merge", None, merge, others)
+        st.selectbox("Merge with", list(others), None, others.__getitem__, **tie)
+        if themes.names:
+            st.button("Undo all names and merges", on_click=NAMES.clear, type="tertiary")
+
+
+def _closer_look(texts: Texts, themes: Found) -> None:
+    topics = themes.topics
+    with controls.row():
+        names = {at + 1: topics.name(at) for at in range(len(topics))}
+        theme = THEME.using(options=names).control(width=420) - 1
+        _editing(themes, theme)
+        filters.keep_button(texts, np.flatnonzero(topics.main == theme), "theme")
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        phrases = (markup.chip(markup.link(url.to_word(p), p)) for p in topics.phrases[theme])
+        markup.show(markup.joined(phrases, " "))
+        words = topics.top_words(theme, 12)
+        charts.bars(
+            "topic-words", words["Word"].to_list(), words["Weight"], "Weight in the theme", "Word"
+        )
+        if themes.options["method"] != "sentence":
+            weight = {"topic": theme + 1, **themes.options}
+            columns.add_button(
+                "topic-weight", f"theme {theme + 1}", label="Add its weight as a column", **weight
+            )
+    with right:
+        examples, members = (
+            topics.examples(theme, _EXAMPLES),
+            np.count_nonzero(topics.documents[:, theme]),
+        )
+        tables.ranked(
+            texts,
+            examples,
+            "theme-examples",
+            exported=False,
+            Weight=topics.documents[examples, theme],
+        )
+
+        def whole() -> pl.DataFrame:
+            rows = topics.top_documents(theme)
+            return tables.with_own_columns(
+                tables.documents(
+                    texts,
+                    rows,
+                    Weight=topics.documents[rows, theme],
+                    Text=texts.corpus.text.gather(rows),
+                )
+            )
+
+        said = f"The most typical. The download has all {members:,}."
+        tables.downloads("topic-documents", whole, (members, 4 + len(texts.corpus.fields)), said)
+
+
+def show(texts: Texts, tokens: Tokens) -> None:
+    if len(texts.corpus) < 2:
+        raise InputError("Themes need two or more documents: split the text in the sidebar.")
+    row = controls.row()
+    method, model = _method(tokens, row)
+    if model:
+        space.encoder(tokens, row)
+        space.sentence_points(tokens, model, NOT_THEMES)
+    themes = found.themes(tokens, method, model, row)
+    with row:
+        columns.add_button("topic", "theme", **themes.options)
+    _list(themes.topics, method)
+    _closer_look(texts, themes)
