@@ -1,7 +1,16 @@
 """Sort documents into classes: by counting listed words, or with learned weights."""
 
 from .labels import make_labels
-from .report import classify
-from .word_lists import count_words
+from .learning import classify
+from .tone import explain_sentiment, sentiment, sentiment_verdicts
+from .word_lists import count_lexicon, count_words
 
-__all__ = ["classify", "count_words", "make_labels"]
+__all__ = [
+    "classify",
+    "count_lexicon",
+    "count_words",
+    "explain_sentiment",
+    "make_labels",
+    "sentiment",
+    "sentiment_verdicts",
+]

@@ -1,17 +1,24 @@
 """From a column of values to classes that can be learned."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
-from ..corpus.documents import Corpus, natural_order, strings
-from ..runtime.errors import InputError
+from ..corpus.documents import Corpus, strings
+from ..corpus.values import cleaned, read_numbers
+from ..runtime.errors import InputError, choose
 
-MOST_CLASSES = 20
-_POSITIVE = {"pos", "positive", "good", "yes", "true", "+", "high"}
-_LIKELY_COLUMNS = ("label", "sentiment", "star", "rating", "score", "class", "category", "folder")
+MOST_CLASSES = 100
+_FEW = 20
+_SIDE = r"^below (-?[0-9.]+)$|^(-?[0-9.]+) or more$"
+_POSITIVE = {"pos", "positive", "good", "+"}
+_NEGATIVE = {"neg", "negative", "bad"}
+_LIKELY_COLUMNS = (
+    *("label", "sentiment", "star", "rating", "score"),
+    *("class", "category", "intent", "folder", "author"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,70 +27,164 @@ class Labels:
 
     classes: list[str]
     codes: np.ndarray  # each document's class, or -1 for none
+    # Whether the user or the names say which class is positive. If not, the texts must.
+    oriented: bool = False
+    # The values, blanks aside, that count as no label, and how many documents have each.
+    skipped: dict[str, int] = field(default_factory=dict)
 
     @property
     def labelled(self) -> np.ndarray:
         return np.flatnonzero(self.codes >= 0)
 
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.codes[self.labelled], minlength=len(self.classes))
+
     def names(self, codes: np.ndarray) -> pl.Series:
         return pl.Series([*self.classes, None], dtype=pl.String).gather(codes)
 
+    def code(self, name: str) -> int:
+        return choose({name: at for at, name in enumerate(self.classes)}, name, "class")
 
-def _cleaned(values: Iterable[object]) -> pl.Series:
+    def require_one_each(self, documents: int) -> None:
+        if len(self.codes) != documents:
+            raise InputError(
+                f"There are {len(self.codes):,} labels for {documents:,} documents: give one each."
+            )
+
+    def with_positive(self, name: str) -> "Labels":
+        if len(self.classes) != 2:
+            raise InputError("Only one of two classes can be the positive one: leave it unset.")
+        if self.code(name) == 1:
+            return replace(self, oriented=True)
+        codes = np.where(self.codes < 0, -1, 1 - self.codes)
+        return replace(self, classes=self.classes[::-1], codes=codes, oriented=True)
+
+    def oriented_by(self, scores: np.ndarray) -> "Labels":
+        """Of two classes that could be either way round, the one that scores higher is positive."""
+        if self.oriented or len(self.classes) != 2:
+            return self
+        first, second = (np.sign(scores[self.codes == code]).mean() for code in (0, 1))
+        return self.with_positive(self.classes[int(second >= first)])
+
+
+def _stripped(values: Iterable[object]) -> pl.Series:
     return strings(values).str.strip_chars().replace("", None)
 
 
-def _numbers(values: pl.Series) -> pl.Series:
-    return values.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_nan(None)
+def missing_marks(values: pl.Series) -> list[str]:
+    """The column's values, such as N/A, that usually mean no value."""
+    distinct = _stripped(values).drop_nulls().unique().sort()
+    return distinct.filter(cleaned(distinct).is_null()).to_list()
 
 
-def thresholds(values: pl.Series) -> list[float]:
-    """Where a column of ratings could be cut. Ratings are three or more numbers that repeat."""
-    values = _cleaned(values).drop_nulls()
-    numbers = _numbers(values).drop_nulls().to_numpy()
-    distinct = np.unique(numbers[np.isfinite(numbers)])
-    if len(numbers) < 0.9 * len(values) or not 2 < len(distinct) < 0.9 * len(numbers):
+def commonest_values(values: pl.Series) -> list[str]:
+    counted = _stripped(values).drop_nulls().alias("value").value_counts()
+    commonest = counted.sort("count", "value", descending=[True, False])["value"]
+    return sorted({*commonest.head(MOST_CLASSES), *missing_marks(values)})
+
+
+def thresholds(values: pl.Series, missing: Sequence[str] = ()) -> list[float]:
+    """Where a column of three or more different numbers could be cut, unless it counts rows."""
+    values = cleaned(values).drop_nulls()
+    values = values.filter(~values.is_in(list(missing)) & ~values.str.contains(_SIDE))
+    numbers = read_numbers(values).drop_nulls().to_numpy()
+    distinct = np.unique(numbers)
+    if len(numbers) < 0.8 * len(values) or len(distinct) < 3:
         return []
-    return distinct[1 :: -(-len(distinct) // MOST_CLASSES)].tolist()
+    if len(distinct) == len(numbers) and (np.diff(distinct) == 1).all():
+        return []
+    if len(distinct) > _FEW:
+        distinct = np.unique(np.quantile(numbers, np.arange(_FEW) / _FEW, method="higher"))
+    return distinct[1:].tolist()
+
+
+def usual_threshold(values: pl.Series, cuts: Sequence[float]) -> float:
+    """The one that corrections were made under, or else the middle one."""
+    present = set(values.filter(values.str.contains(_SIDE)).unique())
+    return next((cut for cut in cuts if present & set(threshold_names(cut))), cuts[len(cuts) // 2])
 
 
 def label_columns(corpus: Corpus) -> list[str]:
     """The columns that could serve as labels, the likeliest first."""
 
-    def usable(values: pl.Series) -> bool:
-        distinct = values.drop_nulls().n_unique()
-        return 2 <= distinct <= min(MOST_CLASSES, values.count() / 2)
-
     def likelihood(name: str) -> int:
-        return next((at for at, word in enumerate(_LIKELY_COLUMNS) if word in name.lower()), 99)
+        found = (at for at, word in enumerate(_LIKELY_COLUMNS) if word in name.lower())
+        return next(found, len(_LIKELY_COLUMNS))
 
-    return sorted(
-        (name for name, values in corpus.fields.items() if usable(values)), key=likelihood
-    )
+    def usable(name: str) -> bool:
+        values, is_likely = (
+            corpus.fields[name].drop_nulls(),
+            likelihood(name) < len(_LIKELY_COLUMNS),
+        )
+        distinct, most = values.unique(), MOST_CLASSES if is_likely else _FEW
+        if len(distinct) > 2 * most or name == "position":
+            return False
+        count = cleaned(distinct).drop_nulls().n_unique()
+        return 2 <= count <= min(most, len(values) / 2)
+
+    return sorted(filter(usable, corpus.fields), key=likelihood)
 
 
-def make_labels(values: Iterable[object], threshold: float | None = None) -> Labels:
-    """With a threshold, numbers from it upwards are one class and the rest another."""
-    column = _cleaned(values)
-    if threshold is not None:
-        order = [f"below {threshold:g}", f"{threshold:g} or more"]
-        column = (_numbers(column) >= threshold).replace_strict({False: order[0], True: order[1]})
-        classes = [name for name in order if name in column]
+def threshold_names(threshold: float) -> list[str]:
+    return [f"below {threshold:.12g}", f"{threshold:.12g} or more"]
+
+
+def _in_order(column: pl.Series) -> tuple[pl.Series, list[str]]:
+    """Numbers by size, with one spelling each, then the rest by the alphabet."""
+    distinct = column.drop_nulls().unique().sort()
+    if len(distinct) > MOST_CLASSES or 2 < len(distinct) == column.count():
+        raise InputError(
+            f"This column has {len(distinct):,} different values, so it looks like an id or "
+            f"free text: choose a column with at most {MOST_CLASSES} classes that repeat."
+        )
+    spellings: dict[float, str] = {}
+    names = {
+        name: name if number is None else spellings.setdefault(number, name)
+        for name, number in zip(distinct, read_numbers(distinct), strict=True)
+    }
+    classes = dict.fromkeys([*(spellings[number] for number in sorted(spellings)), *names.values()])
+    return column.replace(names), sorted(classes, key=_polarity)
+
+
+def _polarity(name: str) -> int:
+    return (name.lower() in _POSITIVE) - (name.lower() in _NEGATIVE)
+
+
+def make_labels(
+    values: Iterable[object],
+    threshold: float | None = None,
+    *,
+    missing: Sequence[str] | None = None,
+    positive: str | None = None,
+) -> Labels:
+    """With a threshold, numbers from it upwards are one class and the rest another.
+
+    `missing` lists the values that count as no label, in place of the usual marks such as N/A.
+    """
+    written = _stripped(values)
+    absent = missing_marks(written) if missing is None else [str(mark) for mark in missing]
+    column = written.replace(absent, None) if absent else written
+    if threshold is None:
+        column, classes = _in_order(column)
     else:
-        distinct = column.drop_nulls().unique().sort()
-        if len(distinct) > MOST_CLASSES or 2 < len(distinct) == column.count():
-            raise InputError(
-                f"This column has {len(distinct):,} different values, so it looks like an id or "
-                "free text: choose a column with a few classes."
-            )
-        classes = sorted(natural_order(distinct), key=lambda name: name.lower() in _POSITIVE)
+        order = threshold_names(threshold)
+        cut = (read_numbers(column) >= threshold).replace_strict([False, True], order)
+        # A corrected rating holds the name of its class.
+        column = column.zip_with(column.is_in(order).fill_null(False), cut)
+        classes = [name for name in order if name in column]
     if not classes:
         raise InputError("No document has a label in this column: choose another.")
     if len(classes) == 1:
         raise InputError(
             f"Every label is “{classes[0]}”, and it takes two classes to learn a difference: "
-            "choose another column or threshold, or clear the filter."
+            "label some documents of another class, or choose other labels or documents."
         )
-    return Labels(
-        classes, column.cast(pl.Enum(classes)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    skipped = written.filter(column.is_null()).drop_nulls().alias("value").value_counts()
+    labels = Labels(
+        classes,
+        column.cast(pl.Enum(classes)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy(),
+        threshold is not None or any(map(_polarity, classes)),
+        dict(skipped.sort("count", "value", descending=[True, False]).rows()),
     )
+    return labels.with_positive(positive) if positive else labels

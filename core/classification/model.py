@@ -1,114 +1,130 @@
-"""Logistic regression, one class against the rest. All that is learned from data is learned here."""
+"""Each class against the rest. All that is learned from data is learned here."""
 
-import warnings
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 from scipy.special import log_expit, softmax
 
-from .features import Recipe
+from .features import Part, Recipe
+from .folds import Examples
+from .regression import Design, Targets, fit
+from .term_features import Scaling
 
-STRENGTHS = (0.1, 1.0, 10.0, 100.0)
-_USUAL_STRENGTH = 10.0
-_INNER_FOLDS = 4
-_PRIOR_COUNT = 5
+INNER_FOLDS = 4
 # Enough held-out documents to tell the strengths apart.
-_ENOUGH_TO_CHECK = 300
+ENOUGH_TO_CHECK = 300
+_ROUGH, _FINE = 0.01, 0.001
+# Of documents x targets and features x targets, in one fit.
+CELLS_AT_ONCE = 2_000_000
+
+Raw = Sequence[Any]  # some rows of each part's matrix
 
 
-def folds_of(codes: np.ndarray, folds: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    from sklearn.model_selection import StratifiedKFold
+def raw_rows(parts: Sequence[Part], rows: np.ndarray) -> Raw:
+    return [part.matrix[rows] for part in parts]
 
-    return StratifiedKFold(folds, shuffle=True, random_state=0).split(codes, codes)
+
+def design_of(parts: Sequence[Part], raw: Raw, scalings: Sequence[Scaling]) -> Design:
+    return Design([part.values(*own) for part, *own in zip(parts, raw, scalings, strict=True)])
 
 
 class Scorer(NamedTuple):
-    """Pr(class) = σ(bias + Σ weight x value). Its arrays have an entry for each of `columns`."""
+    """Pr(class) = σ(bias + Σ weight x value), for the classes that scale their features alike."""
 
+    targets: np.ndarray
+    scalings: list[Scaling]
+    weights: np.ndarray  # features x targets, with the biases in the last row
+
+
+class Model(NamedTuple):
+    strength: float
+    scorers: list[Scorer]
+
+    def totals(self, parts: Sequence[Part], raw: Raw) -> np.ndarray:
+        """Documents x classes. With two classes, one's total is minus the other's."""
+        each = [design_of(parts, raw, s.scalings).times(s.weights) for s in self.scorers]
+        totals = np.hstack(each).astype(float)
+        return np.hstack([-totals, totals]) if totals.shape[1] == 1 else totals
+
+    def scorer_of(self, target: int) -> tuple[list[Scaling], np.ndarray]:
+        """One class's scalings, and its weights followed by its bias."""
+        for targets, scalings, weights in self.scorers:
+            if target in targets:
+                return scalings, weights[:, target - targets[0]].astype(float)
+        scalings, opposite = self.scorer_of(1)
+        return scalings, -opposite
+
+
+def probabilities_of(totals: np.ndarray) -> np.ndarray:
+    # Each σ(z) as a share of their sum; by logarithms, since all of them can round to 0.
+    return softmax(log_expit(totals), axis=1)
+
+
+class _Task:
+    """Some targets, ready to be fitted on some documents at any strength."""
+
+    def __init__(self, parts: Sequence[Part], raw: Raw, codes: np.ndarray, targets: np.ndarray):
+        is_member = codes[:, None] == targets
+        self.scalings = [
+            part.scaling(own, is_member[:, 0]) for part, own in zip(parts, raw, strict=True)
+        ]
+        self.design, self.targets = design_of(parts, raw, self.scalings), Targets(is_member)
+
+
+class Learner(NamedTuple):
+    parts: Sequence[Part]
     recipe: Recipe
-    columns: np.ndarray
-    scale: np.ndarray
-    weights: np.ndarray
-    bias: float
+    classes: int
 
-    def values(self, matrix: sparse.csr_array) -> sparse.csc_array:
-        return self.recipe.weighting.apply(matrix[:, self.columns].tocsc(), self.scale)[0]
+    def _batches(self) -> list[np.ndarray]:
+        targets = np.arange(self.classes == 2, self.classes)
+        longest = max(max(part.matrix.shape) for part in self.parts)
+        size = 1 if self.recipe.by_class else max(1, CELLS_AT_ONCE // longest)
+        return np.array_split(targets, -(-len(targets) // size))
 
-    def totals(self, matrix: sparse.csr_array) -> np.ndarray:
-        return self.values(matrix) @ self.weights + self.bias
+    def _losses(self, train: Examples, test: Examples) -> tuple[np.ndarray, list[list[np.ndarray]]]:
+        """The held-out loss at each strength, and each batch's weights there."""
+        raw, held_out = raw_rows(self.parts, train.rows), raw_rows(self.parts, test.rows)
+        losses, paths = np.zeros(len(self.recipe.strengths)), []
+        for targets in self._batches():
+            task, path = _Task(self.parts, raw, train.codes, targets), []
+            checked = design_of(self.parts, held_out, task.scalings)
+            truth = Targets(test.codes[:, None] == targets)
+            # Halfway between balanced and plain: one would chase recall, the other accuracy.
+            truth.importance = np.sqrt(truth.importance)
+            for at, strength in enumerate(self.recipe.strengths):
+                path.append(
+                    fit(task.design, task.targets, strength, path[-1] if path else None, _ROUGH)
+                )
+                losses[at] += truth.loss(checked.times(path[-1])).sum()
+            paths.append(path)
+        return losses, paths
 
+    def _search(self, examples: Examples) -> tuple[float, list[np.ndarray] | None]:
+        """The C with the least loss on documents held out from these, and weights to start from."""
+        folds, strengths = examples.folds(INNER_FOLDS), self.recipe.strengths
+        if len(np.unique(examples.codes[folds >= 0])) < 2:
+            return strengths[-2], None
+        losses, checked = np.zeros(len(strengths)), 0
+        for fold in np.unique(folds[folds >= 0]):
+            more, paths = self._losses(*examples.split(folds == fold))
+            losses += more
+            if (checked := checked + (folds == fold).sum()) >= ENOUGH_TO_CHECK:
+                break
+        best = int(losses.argmin())
+        return strengths[best], [path[best] for path in paths]
 
-def _scorers(
-    matrix: sparse.csr_array, is_member: np.ndarray, recipe: Recipe, strengths: tuple[float, ...]
-) -> Iterator[Scorer]:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
-    width = matrix.shape[1]
-    frequency = np.bincount(matrix.indices, minlength=width)
-    columns = np.flatnonzero(frequency >= recipe.min_df)
-    scale = recipe.weighting.idf_of(matrix.shape[0], frequency[columns])
-    if recipe.by_class:
-        members = np.bincount(matrix[np.flatnonzero(is_member)].indices, minlength=width)[columns]
-        inside, outside = members + _PRIOR_COUNT, frequency[columns] - members + _PRIOR_COUNT
-        scale *= np.sqrt(np.abs(np.log(inside / inside.sum() * outside.sum() / outside)))
-    blank = Scorer(
-        recipe,
-        columns,
-        scale,
-        np.zeros(len(columns)),
-        float(np.log(is_member.sum() / (~is_member).sum())),
-    )
-    values = blank.values(matrix).tocsr()
-    regression = LogisticRegression(solver="newton-cg", tol=1e-4, warm_start=True)
-    for strength in strengths:
-        if not len(columns):
-            yield blank
-            continue
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            # Weighting every document by C is setting C, a name that scikit-learn 1.10 retires.
-            regression.fit(values, is_member, sample_weight=strength)
-        yield blank._replace(
-            weights=regression.coef_[0].copy(), bias=float(regression.intercept_[0])
-        )
-
-
-def _targets(codes: np.ndarray) -> range:
-    """With two classes, one scorer says it all."""
-    return range(1, 2) if codes.max() == 1 else range(codes.max() + 1)
-
-
-def _best_strength(matrix: sparse.csr_array, codes: np.ndarray, recipe: Recipe) -> float:
-    """The C with the least log loss on documents held out from these."""
-    if np.bincount(codes).min() < _INNER_FOLDS:
-        return _USUAL_STRENGTH
-    loss, checked = np.zeros(len(STRENGTHS)), 0
-    for train, test in folds_of(codes, _INNER_FOLDS):
-        for target in _targets(codes):
-            sign = np.where(codes[test] == target, 1, -1)
-            scorers = _scorers(matrix[train], codes[train] == target, recipe, STRENGTHS)
-            loss += [
-                np.logaddexp(0, -sign * scorer.totals(matrix[test])).sum() for scorer in scorers
-            ]
-        if (checked := checked + len(test)) >= _ENOUGH_TO_CHECK:
-            break
-    return STRENGTHS[loss.argmin()]
-
-
-class Model:
-    def __init__(self, matrix: sparse.csr_array, codes: np.ndarray, recipe: Recipe) -> None:
-        self.strength = _best_strength(matrix, codes, recipe)
-        self.scorers = {
-            target: next(_scorers(matrix, codes == target, recipe, (self.strength,)))
-            for target in _targets(codes)
-        }
-
-    def probabilities(self, matrix: sparse.csr_array) -> np.ndarray:
-        """Documents x classes."""
-        totals = np.column_stack([scorer.totals(matrix) for scorer in self.scorers.values()])
-        if len(self.scorers) == 1:
-            totals = np.hstack([-totals, totals])
-        # Each σ(z) as a share of their sum; by logarithms, since all of them can round to 0.
-        return softmax(log_expit(totals), axis=1)
+    def learn(self, examples: Examples, advance: Callable[[], None]) -> Model:
+        """`advance` is called twice: after the search, and after the fit."""
+        strength, starts = self._search(examples)
+        advance()
+        raw, scorers = raw_rows(self.parts, examples.rows), []
+        for at, targets in enumerate(self._batches()):
+            task = _Task(self.parts, raw, examples.codes, targets)
+            weights = fit(
+                task.design, task.targets, strength, starts[at] if starts else None, _FINE
+            )
+            scorers.append(Scorer(targets, task.scalings, weights))
+        advance()
+        return Model(strength, scorers)

@@ -1,14 +1,21 @@
 """The simplest classifier: positive words minus negative words."""
 
-from collections.abc import Sequence
+import importlib.resources
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from ..runtime.arrays import divide
+from ..runtime.errors import choose
+from ..runtime.estimates import takes
+from ..runtime.results import recall
+from ..text import patterns
 from ..text.tokens import Tokens
-from ..words.frequencies import find_phrase
 from .labels import Labels
+from .scores import Scores
 
 POSITIVE, NEGATIVE = ("good", "excellent"), ("bad", "worst")
 
@@ -20,29 +27,80 @@ class WordCount(NamedTuple):
 
     @property
     def scores(self) -> np.ndarray:
-        return self.positive - self.negative
+        # Rounded, so that weights which cancel give 0.
+        return (self.positive - self.negative).round(9)
+
+    def positive_class(self, labels: Labels) -> str:
+        """Of two classes, the one that a score above 0 predicts."""
+        labels.require_one_each(len(self.positive))
+        return labels.oriented_by(self.scores).classes[-1]
 
     def guesses(self, labels: Labels) -> np.ndarray | None:
         """With two classes, the one for each document. A tie goes to the commoner class."""
         if len(labels.classes) != 2:
             return None
-        commoner = np.bincount(labels.codes[labels.labelled]).argmax()
-        return np.where(self.scores == 0, commoner, self.scores > 0)
+        positive, scores = labels.code(self.positive_class(labels)), self.scores
+        return np.select([scores > 0, scores < 0], [positive, 1 - positive], labels.sizes.argmax())
+
+    def against(self, labels: Labels) -> Scores | None:
+        guesses = self.guesses(labels)
+        return None if guesses is None else Scores.of(labels.codes, guesses, 2)
 
 
+@takes(lambda tokens, positive, negative: patterns.seconds(tokens, [*positive, *negative]))
 def count_words(
     tokens: Tokens, positive: Sequence[str] = POSITIVE, negative: Sequence[str] = NEGATIVE
 ) -> WordCount:
-    """Entries may be phrases, and count even if they are stop words."""
-    offsets = tokens.require_terms().unfiltered.offsets
+    """Entries may be phrases or patterns, and count even if they are stop words."""
     totals, entries = [], []
-    for side, listed in (("Positive", positive), ("Negative", negative)):
-        # Two entries with one stem would count the same word twice.
-        distinct = {tuple(w.term for w in tokens.analyzer.read(entry)): entry for entry in listed}
-        found = [find_phrase(tokens, entry)[0] for entry in distinct.values()]
-        entries += [
-            (entry, side, len(at)) for entry, at in zip(distinct.values(), found, strict=True)
-        ]
-        totals.append(np.diff(np.searchsorted(np.sort(np.concatenate([[], *found])), offsets)))
+    for side, given in (("Positive", positive), ("Negative", negative)):
+        listed = patterns.entries(given) if isinstance(given, str) else list(given)
+        found = patterns.find_each(tokens.require_terms(), listed)
+        entries += [(entry, side, len(at)) for entry, at in zip(listed, found, strict=True)]
+        totals.append(patterns.merged(tokens, found).counts)
     columns = {"Word": pl.String, "List": pl.String, "Count": pl.Int64}
     return WordCount(totals[0], totals[1], pl.DataFrame(entries, columns, orient="row"))
+
+
+def _vader() -> dict[str, float]:
+    text = (importlib.resources.files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8")
+    rows = (line.split("\t") for line in text.splitlines())
+    # Emoticons such as :D are not words, and a tokeniser would make other words of them.
+    return {
+        word: float(weight) for word, weight, *_ in rows if word[0].isalpha() and word.islower()
+    }
+
+
+LEXICONS = {"vader": _vader}
+
+
+def count_lexicon(tokens: Tokens, lexicon: str | Mapping[str, float] = "vader") -> WordCount:
+    """Adds up the weights of single words, matched as they are spelled, in any case."""
+    weights = recall(choose(LEXICONS, lexicon, "lexicon")) if isinstance(lexicon, str) else lexicon
+    words = tokens.require_terms().unfiltered.unstemmed
+    listed = {word.lower(): float(weight) for word, weight in weights.items()}
+    lower = words.vocabulary.str.to_lowercase()
+    weight = lower.replace_strict(listed, default=0.0, return_dtype=pl.Float64).to_numpy()
+    used = np.flatnonzero(weight)
+    counts, weight = words.counts[:, used], weight[used]
+    entries = {
+        "Word": words.vocabulary.gather(used),
+        "List": pl.Series(["Negative", "Positive"]).gather((weight > 0).astype(int)),
+        "Count": words.frequencies[used],
+        "Weight": weight,
+    }
+    sides = (counts @ np.maximum(sign * weight, 0) for sign in (1, -1))
+    return WordCount(next(sides).round(9), next(sides).round(9), pl.DataFrame(entries))
+
+
+def oriented_by_tone(labels: Labels, tokens: Tokens) -> Labels:
+    """Two classes with the positive one second, if a lexicon clearly finds one more positive."""
+    if labels.oriented or len(labels.classes) != 2:
+        return labels
+    signs = np.sign(count_lexicon(tokens).scores)
+    first, second = (signs[labels.codes == code] for code in (0, 1))
+    error = signs[labels.labelled].std() * np.sqrt(divide(1, labels.sizes).sum())
+    if first.mean() - second.mean() <= 3 * error:
+        return labels
+    # The user's own word lists may still disagree, so this does not settle it.
+    return replace(labels.with_positive(labels.classes[0]), oriented=False)

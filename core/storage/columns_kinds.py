@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from ..classification import columns as classified
 from ..embeddings.clusters import cluster
 from ..embeddings.pooling import embed
 from ..embeddings.training import TRAINERS, train_vectors
@@ -88,6 +89,11 @@ def _cluster(tokens: Tokens, vectors: str, pooling: str = "tfidf", k: int = 6) -
 
 
 KINDS = {
+    "word-score": Kind(classified.word_score, stands_alone=True),
+    "sentiment": Kind(classified.positive_probability),
+    "sentiment-verdict": Kind(classified.sentiment_verdict, "category"),
+    "prediction": Kind(classified.prediction, "category"),
+    "probability": Kind(classified.probability),
     "length": Kind(_length, stands_alone=True),
     "count": Kind(_count, stands_alone=True),
     "profile": Kind(_profile, stands_alone=True),

@@ -4,14 +4,18 @@ import importlib.util
 import re
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+import polars as pl
+
 from ..corpus.documents import Corpus
 from ..models import nltk_data
-from ..models.downloads import Progress
+from ..models.downloads import may_download
 from ..runtime.errors import InputError, choose
+from ..text.splitting import split
 
 ASSETS = Path(__file__).parents[2] / "assets" / "samples"
 TITLE_LENGTH = 60
@@ -33,6 +37,8 @@ class Sample:
     build: Callable[..., Corpus]
     nltk_package: str = ""
     download_mb: float = 0
+    # Whether only links still name it.
+    is_retired: bool = False
 
 
 def first_words(texts: list[str]) -> list[str]:
@@ -92,6 +98,19 @@ def gutenberg(texts: dict[str, str]) -> Corpus:
     return Corpus.from_texts(texts.values(), titles, {"author": authors})
 
 
+def authors(texts: dict[str, str]) -> Corpus:
+    books = gutenberg(texts).where({"author": ["Austen", "Chesterton", "Shakespeare"]})
+    pieces = split(books, "words", words=1500)
+    # Each book's first passage is left out, since it names the author.
+    place = pieces.fields["position"].cast(pl.Int64).to_numpy()
+    pieces = pieces.without(np.flatnonzero((place == 1) | (place > 11)))
+    book = pieces.fields["source"]
+    is_unsigned = book.str.contains("Persuasion|Thursday|Macbeth")
+    return replace(
+        pieces, fields={"author": pieces.fields["author"].set(is_unsigned, None), "book": book}
+    )
+
+
 SAMPLES: dict[str, Sample] = {
     "news": Sample(
         "News stories",
@@ -128,6 +147,15 @@ SAMPLES: dict[str, Sample] = {
         "200 sentences from film reviews, labelled by people: too few to learn much from.",
         "Pang and Lee (2005), as shipped with gensim.",
         sentences,
+        is_retired=True,
+    ),
+    "authors": Sample(
+        "Who wrote it?",
+        "90 passages by Austen, Chesterton and Shakespeare. One book of each is left unsigned.",
+        "Project Gutenberg, public domain, from NLTK.",
+        authors,
+        "corpora/gutenberg",
+        download_mb=4.3,
     ),
     "movie-reviews": Sample(
         "Movie reviews",
@@ -156,6 +184,19 @@ SAMPLES: dict[str, Sample] = {
 }
 
 
+def offered() -> list[str]:
+    """The samples to show: not those whose download the server would refuse."""
+
+    def can_be_had(sample: Sample) -> bool:
+        return may_download(sample.download_mb) or nltk_data.find(sample.nltk_package) is not None
+
+    return [
+        name
+        for name, sample in SAMPLES.items()
+        if not sample.is_retired and (not sample.nltk_package or can_be_had(sample))
+    ]
+
+
 def named(name: str) -> Sample:
     return choose(SAMPLES, name, "sample")
 
@@ -168,13 +209,13 @@ def decode(file_name: str, data: bytes) -> str:
     return text.replace("\r\n", "\n")
 
 
-def load_sample(name: str, progress: Progress | None = None) -> Corpus:
+def load_sample(name: str) -> Corpus:
     sample = named(name)
     if not sample.nltk_package:
         return sample.build()
     texts = {
         file_name.removesuffix(".txt"): decode(file_name, data)
-        for file_name, data in nltk_data.files(sample.nltk_package, progress).items()
+        for file_name, data in nltk_data.files(sample.nltk_package).items()
         if file_name.endswith(".txt") and not Path(file_name).name.startswith(".")
     }
     return sample.build(texts)

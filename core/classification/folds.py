@@ -1,0 +1,84 @@
+"""Dealing labelled documents into folds, so that no model is tested on what it has read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus.documents import Corpus
+
+MOST_FOLDS = 10
+
+
+class Examples(NamedTuple):
+    """Labelled documents, with what links them."""
+
+    rows: np.ndarray
+    codes: np.ndarray
+    copies: np.ndarray  # equal for identical texts
+    families: np.ndarray  # equal for those that must share a fold
+
+    def take(self, kept: np.ndarray) -> "Examples":
+        return Examples(*(column[kept] for column in self))
+
+    def folds(self, count: int) -> np.ndarray:
+        """Each example's fold, or -1 if holding it out would leave its class nothing to learn from.
+
+        Unrelated documents get the folds of `StratifiedKFold(shuffle=True, random_state=0)`.
+        """
+        _, family = np.unique(self.families, return_inverse=True)
+        # A family of several classes is dealt with the rarest of them.
+        by_rarity = np.argsort(np.bincount(self.codes), kind="stable")
+        rarest = np.full(family.max() + 1, len(by_rarity))
+        np.minimum.at(rarest, family, np.argsort(by_rarity)[self.codes])
+        folds = _deal(rarest, count)[family]
+        for code in range(len(by_rarity)):
+            if len(np.unique(folds[own := self.codes == code])) == 1:
+                folds[np.isin(family, family[own])] = -1
+        return folds
+
+    def split(self, held_out: np.ndarray) -> tuple["Examples", "Examples"]:
+        """Training and test. A line that two sources share is tested, and not learned from."""
+        return self.take(~np.isin(self.copies, self.copies[held_out])), self.take(held_out)
+
+
+def _deal(strata: np.ndarray, count: int) -> np.ndarray:
+    random, folds, dealt = np.random.RandomState(0), np.empty(len(strata), dtype=np.int64), 0
+    for first in np.sort(np.unique(strata, return_index=True)[1]):
+        members = np.flatnonzero(strata == strata[first])
+        folds[members] = random.permutation(np.sort((dealt + np.arange(len(members))) % count))
+        dealt += len(members)
+    return folds
+
+
+def _same_sources(source: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    """One number, in order of appearance, for the pieces of sources that hold the same texts.
+
+    Linking sources by any one piece would join every book that has the line "Chapter 1".
+    """
+    source = np.unique(source, return_inverse=True)[1]
+    marks = np.random.default_rng(0).integers(2**64, size=copies.max() + 1, dtype=np.uint64)
+    contents = np.zeros(source.max() + 1, dtype=np.uint64)
+    np.add.at(contents, source, marks[copies])
+    _, first, same = np.unique(contents[source], return_index=True, return_inverse=True)
+    return first[same]
+
+
+def _is_mixed(source: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    _, first, same = np.unique(source, return_index=True, return_inverse=True)
+    return np.isin(source, source[codes != codes[first][same]])
+
+
+def examples_of(corpus: Corpus, codes: np.ndarray, count: int) -> tuple[Examples, bool]:
+    """The labelled documents, and whether the pieces of some source had to be parted.
+
+    That happens only where pieces have labels of their own, and too few sources are there to hold
+    any out, as when the paragraphs of one book were labelled one by one.
+    """
+    rows = np.flatnonzero(codes >= 0)
+    source, copies = corpus.source[rows], corpus.copies[rows]
+    examples = Examples(rows, codes[rows], copies, _same_sources(source, copies))
+    mixed = _is_mixed(source, examples.codes)
+    if not mixed.any() or len(np.unique(examples.codes[examples.folds(count) >= 0])) > 1:
+        return examples, False
+    apart = np.where(mixed, -1 - np.arange(len(rows)), source)
+    return examples._replace(families=_same_sources(apart, copies)), True

@@ -1,0 +1,119 @@
+"""Class-balanced L2 logistic regression by Newton's method, for several targets at once.
+
+It finds the weights of scikit-learn's `LogisticRegression(class_weight="balanced")`. It is written
+out because a search needs rough fits that start from one another, and a job must be able to stop.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from ..runtime import progress
+from ..runtime.arrays import divide, offsets_of
+
+Block = sparse.csr_array | np.ndarray
+
+_MOST_STEPS, _MOST_INNER_STEPS, _MOST_HALVINGS = 50, 100, 12
+# A step's equations count as solved once this share of their squared error is left.
+_INNER_TOLERANCE = 0.01
+
+
+class Design:
+    """Blocks of features side by side, then a column of ones for the bias."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        edges = offsets_of(np.array([block.shape[1] for block in blocks])).tolist()
+        self.blocks, self.columns = blocks, list(map(slice, edges, edges[1:]))
+        self.width = edges[-1] + 1
+        self._transposed = [block.T for block in blocks]
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        totals = weights[-1]
+        for block, own in zip(self.blocks, self.columns, strict=True):
+            totals = totals + block @ weights[own]
+        return totals
+
+    def gathered(self, errors: np.ndarray) -> np.ndarray:
+        """The transpose times `errors`."""
+        sums = errors.sum(axis=0, keepdims=True)
+        return np.concatenate([*(block @ errors for block in self._transposed), sums])
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->j", first, second)
+
+
+class Targets:
+    """Documents x targets: whether each document is in the target class."""
+
+    def __init__(self, is_member: np.ndarray) -> None:
+        self.signs = np.where(is_member, np.float32(1), np.float32(-1))
+        share = is_member.mean(axis=0)
+        inside, outside = (divide(0.5, side).astype(np.float32) for side in (share, 1 - share))
+        # A class and the rest weigh the same in all.
+        self.importance = np.where(is_member, inside, outside)
+
+    def loss(self, totals: np.ndarray) -> np.ndarray:
+        margins = self.signs * totals
+        losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
+        return (self.importance * losses).sum(axis=0, dtype=np.float64)
+
+
+def _newton_step(
+    design: Design, curvature: np.ndarray, penalty: np.ndarray, gradient: np.ndarray
+) -> np.ndarray:
+    """Conjugate gradients on (X' diag(curvature) X + diag(penalty)) step = -gradient."""
+    step, residual = np.zeros_like(gradient), -gradient
+    direction, error = residual.copy(), _dots(residual, residual)
+    enough = _INNER_TOLERANCE * error
+    for _ in range(_MOST_INNER_STEPS):
+        if (error <= enough).all():
+            break
+        progress.report()
+        bent = design.gathered(curvature * design.times(direction))
+        bent += penalty * direction
+        length = divide(error * (error > enough), _dots(direction, bent)).astype(np.float32)
+        step += length * direction
+        residual -= length * bent
+        error, before = _dots(residual, residual), error
+        direction *= divide(error, before).astype(np.float32)
+        direction += residual
+    return step
+
+
+def fit(
+    design: Design, targets: Targets, strength: float, start: np.ndarray | None, tolerance: float
+) -> np.ndarray:
+    """Features x targets, with the biases in the last row.
+
+    It stops after a step that lowers no target's cost by more than the share `tolerance`.
+    """
+    shape = (design.width, targets.signs.shape[1])
+    weights = np.zeros(shape, dtype=np.float32) if start is None else start.copy()
+    penalty = np.full((design.width, 1), 1 / strength, dtype=np.float32)
+    penalty[-1] = 0
+
+    def cost_of(weights: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        return targets.loss(totals) + _dots(weights, penalty * weights) / 2
+
+    totals = design.times(weights)
+    cost = cost_of(weights, totals)
+    for _ in range(_MOST_STEPS):
+        wrong = expit(-targets.signs * totals)
+        pull = targets.importance * wrong
+        gradient = penalty * weights - design.gathered(pull * targets.signs)
+        step = _newton_step(design, pull * (1 - wrong), penalty, gradient)
+        change, length = design.times(step), np.ones(shape[1], dtype=np.float32)
+        for _ in range(_MOST_HALVINGS):
+            lowered = cost_of(weights + length * step, totals + length * change)
+            if not (worse := lowered > cost * (1 + 1e-6)).any():
+                break
+            length[worse] /= 2
+        weights += length * step
+        totals += length * change
+        if (-_dots(gradient, step) / 2 <= tolerance * cost).all():
+            break
+        cost = lowered
+    return weights

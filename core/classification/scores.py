@@ -1,0 +1,61 @@
+"""How good some guesses are, and how that compares with always naming the commonest class."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import divide
+
+
+class Scores(NamedTuple):
+    """Means over classes count those that some tested document has."""
+
+    confusion: np.ndarray  # true classes down, guesses across
+
+    @classmethod
+    def of(cls, codes: np.ndarray, guesses: np.ndarray, classes: int) -> "Scores":
+        """Over the documents whose code is not -1."""
+        cells = np.bincount((codes * classes + guesses)[codes >= 0], minlength=classes**2)
+        return cls(cells.reshape(classes, classes))
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self.confusion.sum(axis=1)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def recalls(self) -> np.ndarray:
+        return divide(self.confusion.diagonal(), self.sizes)
+
+    @property
+    def precisions(self) -> np.ndarray:
+        return divide(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @property
+    def f1s(self) -> np.ndarray:
+        return divide(2 * self.confusion.diagonal(), self.confusion.sum(axis=0) + self.sizes)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(self.recalls[self.sizes > 0].mean())
+
+    @property
+    def f1(self) -> float:
+        return float(self.f1s[self.sizes > 0].mean())
+
+    @property
+    def baseline(self) -> "Scores":
+        cells = np.zeros_like(self.confusion)
+        cells[:, self.sizes.argmax()] = self.sizes
+        return Scores(cells)
+
+    @property
+    def beats_chance(self) -> bool:
+        """Whether balanced accuracy is two standard errors above that of any blind guessing."""
+        sizes = self.sizes[self.sizes > 0]
+        chance = 1 / len(sizes)
+        error = np.sqrt((chance * (1 - chance) / sizes).sum()) / len(sizes)
+        return bool(self.balanced_accuracy > chance + 2 * error)

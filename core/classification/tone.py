@@ -1,0 +1,87 @@
+"""Sentiment with no labels, from a pretrained model of English."""
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from ..corpus.documents import Corpus
+from ..models.sentiment import CHARACTERS_A_SECOND, log_odds
+from ..runtime.estimates import takes
+from ..runtime.formulas import Line, number
+from ..runtime.results import recall
+from ..text.passages import Original
+from ..text.tokens import tokenize
+from .explanation import WORDS_COLOURED, Verdict, sigmoid_line
+from .labels import Labels
+from .occlusion import effects_of_words
+from .scores import Scores
+
+SURE = 0.9
+_PATIENCE_SECONDS = 120
+VERDICTS = ("Negative", "Unsure", "Positive")
+
+
+def _seconds(corpus: Corpus) -> float:
+    return 2 + int(corpus.text.str.len_bytes().sum()) / CHARACTERS_A_SECOND
+
+
+def to_read(corpus: Corpus) -> Corpus:
+    """The unfiltered texts, so that other filters cost nothing, unless they take far longer."""
+    is_far_longer = _seconds(corpus.whole) > max(_PATIENCE_SECONDS, 3 * _seconds(corpus))
+    return corpus if is_far_longer else corpus.whole
+
+
+@takes(_seconds)
+def read_all(corpus: Corpus) -> np.ndarray:
+    """Each document's log odds. Copies are read once."""
+    firsts = np.unique(corpus.copies, return_index=True)[1]
+    return log_odds(corpus.text.gather(firsts).to_list())[corpus.copies]
+
+
+def _log_odds(corpus: Corpus) -> np.ndarray:
+    odds = recall(read_all, read := to_read(corpus))
+    return odds if read is corpus else odds[corpus.rows_in_whole]
+
+
+@takes(lambda corpus: _seconds(to_read(corpus)))
+def sentiment(corpus: Corpus) -> np.ndarray:
+    """Pr(positive) for each document."""
+    return expit(_log_odds(corpus))
+
+
+def sentiment_verdicts(probabilities: np.ndarray) -> pl.Series:
+    """Positive or Negative where the model is 90% sure, and otherwise Unsure."""
+    given = np.asarray(probabilities)
+    return pl.Series(VERDICTS).gather(1 + (given >= SURE) - (given <= 1 - SURE))
+
+
+def agreement(probabilities: np.ndarray, labels: Labels) -> Scores:
+    """With two classes, the second being positive."""
+    return Scores.of(labels.codes, (probabilities > 0.5).astype(int), 2)
+
+
+@takes(lambda **_: 3)
+def explain_sentiment(text: str | int, corpus: Corpus | None = None) -> Verdict:
+    """The words that moved the verdict on a typed text, or on a document of `corpus`."""
+    if isinstance(text, str):
+        total = log_odds([text])[0]
+    else:
+        assert corpus is not None, "a document's number needs its corpus"
+        total, text = _log_odds(corpus)[text], corpus.text[int(text)]
+    words = tokenize(Corpus.from_texts([text]))
+    pieces = Original(words, 0).pieces(0, WORDS_COLOURED)
+    pushes = effects_of_words(words, log_odds)[:WORDS_COLOURED]
+    rows = [(p.text, pushes[p.position]) for p in pieces if p.position >= 0 and pushes[p.position]]
+    terms = pl.DataFrame(rows, {"Term": pl.String, "Push": pl.Float64}, orient="row")
+    return Verdict(
+        sentiment_verdicts(expit([total]))[0],
+        "positive",
+        float(expit(total)),
+        terms.sort(pl.col("Push").abs(), descending=True, maintain_order=True),
+        [
+            Line("The model's log odds", f"z = {number(total)}"),
+            sigmoid_line("The probability", total),
+        ],
+        pieces,
+        pushes,
+    )

@@ -1,0 +1,134 @@
+"""The controls and the model that the tabs about learning share."""
+
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.classification.features import FEATURES as RECIPES
+from lexiscope.core.classification.features import usual_features
+from lexiscope.core.classification.report import Report
+from lexiscope.core.classification.term_features import removed_negations
+from lexiscope.core.classification.word_lists import oriented_by_tone
+from lexiscope.core.embeddings.choice import default_vectors_name
+from lexiscope.core.embeddings.encoding import encode_passages, sentence_model
+from lexiscope.core.models.catalogue import catalogue
+from lexiscope.core.storage.labels import COLUMN as OWN_LABELS
+
+from ..display import controls, markup, models, vectors
+from ..frame import columns
+from ..frame.steps import cached, step
+from ..frame.texts import Texts
+from ..frame.visit import Halt
+from . import classes
+from .parameters import FEATURES, FOLDS, NEGATIVE, POSITIVE
+
+
+class Learned(NamedTuple):
+    report: Report
+    column: str
+    options: dict[str, Any]
+
+
+def _sentence_features(texts: Texts, features: str) -> str:
+    model = sentence_model(texts.tokens)
+    if not models.usable(model, "For now, the classes are learned from words (TF-IDF)."):
+        return "tfidf"
+    cached(encode_passages, texts.corpus.whole, model, doing="Reading the texts for meaning")
+    return features
+
+
+def learn(texts: Texts) -> Learned | None:
+    """None if there are no labels to learn from."""
+    tokens = texts.bare_tokens
+    row = controls.row()
+    if (chosen := classes.chosen(texts, row)) is None:
+        return None
+    named = chosen.column == OWN_LABELS and classes.corrected_column(texts)
+    with row:
+        features = FEATURES.using(default=usual_features(named or chosen.column)).control(width=260)
+    with classes.more(chosen, row):
+        folds = FOLDS.control()
+        labels = chosen.labels()
+        positive = classes.positive_class(
+            labels, cached(oriented_by_tone, labels, tokens).classes[-1]
+        )
+    options: dict[str, Any] = {"features": features, "threshold": chosen.threshold, "folds": folds}
+    options |= {"missing": chosen.missing, "positive": positive}
+    if features == "listed":
+        with controls.row():
+            options["listed"] = POSITIVE.entries_control() + NEGATIVE.entries_control()
+    elif features == "embeddings":
+        options["vectors"] = vectors.chosen(tokens, row).words
+    elif RECIPES[features].has_sentences:
+        options["features"] = _sentence_features(texts, features)
+    doing = "Learning the classes"
+    report = step("report", lexiscope.classify, tokens, chosen.values, **options, doing=doing)
+    return Learned(report, chosen.column, options)
+
+
+def required(texts: Texts) -> Learned:
+    if (learned := learn(texts)) is None:
+        classes.offer_labelled_texts()
+        raise Halt
+    return learned
+
+
+def trust(report: Report) -> None:
+    """How far the model beats the baseline, for every tab that shows a prediction."""
+    own, blind = report.scores, report.scores.baseline
+    commonest = classes.quoted([report.labels.classes[own.sizes.argmax()]])
+    said = (
+        f"On held-out documents the model's F1 is {own.f1:.3f} and its accuracy {own.accuracy:.1%}. "
+        f"The baseline, always guessing {commonest}, gets {blind.f1:.3f} and {blind.accuracy:.1%}."
+    )
+    if own.beats_chance:
+        markup.caption(f"{said} {classes.skipped(report.labels)}")
+    else:
+        markup.problem(
+            "This model is not clearly better than chance, so don't rely on its predictions: "
+            f"label more documents, or learn from something else. {said}"
+        )
+        if skipped := classes.skipped(report.labels):
+            markup.caption(skipped)
+
+
+def how_it_was_tested(texts: Texts, learned: Learned) -> None:
+    report, labelled = learned.report, len(learned.report.labels.labelled)
+    said = [f"{labelled:,} labelled documents, in {len(report.models) - 1} folds."]
+    if repeats := report.repeats:
+        said.append(
+            f"Repeats of an earlier text: {repeats:,}. No text is tested by a model that learned from a copy."
+        )
+    if report.sources_parted:
+        said.append(
+            "There are too few sources to hold out whole, so pieces are held out one by one: the "
+            "scores hold for more pieces of these sources, not for new ones."
+        )
+    elif (sources := report.sources) < labelled:
+        said.append(f"They are pieces of {sources:,} documents, each held out whole.")
+    if report.untested:
+        said.append(
+            f"Learned but not scored, for want of a second document: {classes.quoted(report.untested)}."
+        )
+    kept = sorted(
+        removed_negations(texts.tokens), key=lambda word: (word != "not", len(word), word)
+    )
+    if kept and RECIPES[learned.options["features"]].terms:
+        said.append(
+            f"Negations such as “{kept[0]}” are on your stop-word list, but are kept here: they turn meaning round."
+        )
+    markup.caption(" ".join(said))
+
+
+def column_buttons(learned: Learned) -> None:
+    options = {name: value for name, value in learned.options.items() if value is not None}
+    if "vectors" in options:
+        options["vectors"] = vectors.VECTORS.read() or default_vectors_name()
+        if options["vectors"] not in catalogue():
+            st.caption("To make these predictions a column, choose vectors from the catalogue.")
+            return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for kind in ("prediction", "probability"):
+            label = f"Add the {kind} as a column"
+            columns.add_button(kind, kind, label=label, column=learned.column, **options)

@@ -1,0 +1,82 @@
+"""Positive or negative, by a pretrained model, with no labels needed."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.classification import tone
+from lexiscope.core.models.sentiment import MODEL
+
+from ..display import controls, markup, models, tables
+from ..frame import columns, url
+from ..frame.steps import cached, quick, step
+from ..frame.texts import Texts
+from . import classes, count, explain
+
+
+def _against_labels(
+    chances: np.ndarray, chosen: classes.Chosen, place: Any
+) -> tuple[dict[str, str], str]:
+    labels = chosen.labels()
+    if len(labels.classes) != 2:
+        return {}, ""
+    labels = labels.oriented_by(chances - 0.5)
+    with place:
+        labels = labels.with_positive(
+            classes.positive_class(labels, labels.classes[1]) or labels.classes[1]
+        )
+    scores = tone.agreement(chances, labels)
+    said = f"For the accuracy, above 0.5 predicts “{labels.classes[1]}”."
+    return count.agreement(scores), f"{said} {count.baseline(scores)} {classes.skipped(labels)}"
+
+
+def show(texts: Texts) -> None:
+    corpus, language = texts.corpus, texts.tokens.language
+    if language != "english":
+        markup.problem(
+            f"This model reads only English, and these texts are in {language.title()}: label some "
+            "of them, and learn from Meaning. If they are in English, set Language in the sidebar."
+        )
+        return
+    if not models.usable(MODEL, "A pretrained model can judge English texts with no labels."):
+        target = url.link(view="count", lexicon="vader")
+        markup.show(
+            "With no download, ", markup.link(target, "count the words of VADER's list"), "."
+        )
+        return
+    chosen = classes.chosen(texts, row := controls.row())
+    cached(tone.read_all, tone.to_read(corpus), doing="Judging the texts")
+    chances = quick("result", lexiscope.sentiment, corpus)
+    verdicts = lexiscope.sentiment_verdicts(chances)
+    figures = {name: f"{(verdicts == name).sum():,}" for name in ("Positive", "Negative", "Unsure")}
+    said = (
+        "The model is DistilBERT, for English only. It learned from film reviews and has no neutral "
+        f"class. Between {1 - tone.SURE:.1f} and {tone.SURE}, its verdict is Unsure."
+    )
+    if chosen:
+        with markup.problems():
+            checked, more_said = _against_labels(chances, chosen, row)
+            figures, said = figures | checked, f"{said} {more_said}"
+        classes.more(chosen, row)
+    markup.figures(**figures)
+    markup.caption(said)
+    count.extremes(texts, chances, "Pr(positive)", 0.5)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        columns.add_button("sentiment-verdict", "sentiment", label="Add the verdict as a column")
+        columns.add_button("sentiment", "positivity", label="Add Pr(positive) as a column")
+    every = {"Sentiment": verdicts, "Probability positive": chances}
+    tables.downloads(
+        "sentiment",
+        lambda: tables.with_own_columns(tables.documents(texts, range(len(corpus)), **every)),
+        (len(corpus), 4),
+        "Every document's verdict:",
+    )
+    st.subheader("The words that moved a verdict", anchor=False)
+    about = explain.subject(texts)
+    where = () if isinstance(about, str) else (corpus,)
+    verdict = step(
+        "verdict", lexiscope.explain_sentiment, about, *where, doing="Weighing the words"
+    )
+    explain.show_verdict(verdict, explain.BY_LEAVING_OUT)
