@@ -11,13 +11,17 @@ from .columns import free_name
 from .documents import Corpus
 from .sheets import Sheet
 
+# A spreadsheet would round an id this long.
+_LEAST_CODE = 1e15
+
 
 def _as_written(written: pl.Series) -> pl.Series:
     """As numbers if nothing of the spelling is lost by that, as it would be from 007."""
     for dtype in (pl.Int64, pl.Float64):
         with suppress(pl.exceptions.InvalidOperationError):
             numbers = written.cast(dtype)
-            if written.count() and numbers.cast(pl.String).equals(written):
+            is_exact = (numbers.cast(pl.Float64).abs() < _LEAST_CODE).all()
+            if written.count() and is_exact and numbers.cast(pl.String).equals(written):
                 return numbers
     return written
 

@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
 
     def uses(self, column: str) -> bool:
         only = self.among.get("only")
-        return self.options.get("label") == column or (isinstance(only, dict) and column in only)
+        return self.options.get("column") == column or (isinstance(only, dict) and column in only)
 
 
 def _fits(value: Any, hint: Any) -> bool:
@@ -124,7 +124,7 @@ def add_column(
     settings = _checked(tokenize, tokens or {}, 1)
     part = _filtered(corpus, settings, **_checked(_filtered, among or {}, 2))
     options = _checked(chosen.work, options or {}, 1)
-    reads_a_column = "label" in options
+    reads_a_column = "column" in options
     words = recall(tokenize, part, **settings) if reads_a_column else bare_tokens(part, settings)
     values = chosen.work(words, **options)
     return corpus.with_column(name, _spread(values, part, corpus), chosen.type)

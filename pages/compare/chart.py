@@ -1,11 +1,13 @@
 """A comparison as a chart. Every point has its interval, and is a link that selects it."""
 
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
+from lexiscope.core.corpus.axes import PERIODS
 from lexiscope.core.groups.comparison import FEW_DOCUMENTS, Comparison
 
 from ..display import charts, markup, tables
@@ -131,8 +133,10 @@ def _across_groups(found: Comparison, points: pl.DataFrame, unit: str, alt: str)
         traces.append(go.Scatter(**places, **drawn, **_pointing(points)))
         x |= {"range": _value_range(points, found.measure != "mean"), "showgrid": True}
     y = {**charts.ticks(labels, 50), "range": [len(rows) - 0.5, -0.5], "zeroline": False}
-    height = 110 + 60 * is_stacked + 28 * len(rows)
-    charts.show("comparison", traces, x, y, alt, height=height, barmode="stack")
+    height = 110 + 28 * len(rows) + is_stacked * (30 + 14 * len(traces))
+    charts.show(
+        "comparison", traces, x, y, alt, height=height, barmode="stack", legend_traceorder="normal"
+    )
 
 
 def _course(points: pl.DataFrame, colour: str, name: str, panel: int = 1) -> list[Any]:
@@ -179,7 +183,10 @@ def _time_axis(found: Comparison, most_ticks: int) -> dict[str, Any]:
 def _overlaid(found: Comparison, parts: dict[str, pl.DataFrame], y: dict, alt: str) -> None:
     traces, layout = [], dict[str, Any]()
     for (name, part), colour in zip(parts.items(), PALETTE, strict=False):
-        traces += _course(part, colour, name)
+        # A little apart, so that no interval hides another.
+        days = PERIODS[found.period or "day"].days * 0.1 * (len(traces) - len(parts) + 1) / 2
+        shifted = pl.col("Start").cast(pl.Datetime) + timedelta(days)
+        traces += _course(part.with_columns(shifted), colour, name)
     x = _time_axis(found, 5)
     if found.measure != "documents":
         # Under the measure, how many documents it rests on.

@@ -59,10 +59,11 @@ def _key_terms(texts: Texts, found: Comparison, selected: int | None) -> None:
             whole=keys.clone,
             whole_height=len(keys),
             hide=("Log-likelihood", "Log ratio"),
+            title=f"Key {variable} of {part}",
         )
 
 
-def _point(texts: Texts, found: Comparison, point: int) -> None:
+def _point(texts: Texts, found: Comparison, point: int, column: str | None) -> None:
     row = found.figures.row(point, named=True)
     markup.show(markup.tag("b", chart.point_name(row)), dir="auto")
     markup.formula(found.explain(point), across=True)
@@ -76,14 +77,16 @@ def _point(texts: Texts, found: Comparison, point: int) -> None:
     if found.values:
         own["Counted"] = np.arange(len(listed)) < len(counted)
     elif found.measure == "mean":
-        own["Value"] = found.amount[listed]
+        own["Value"] = texts.corpus.typed(column or "").values[listed]
     elif found.measure != "documents":
         own["Matches"] = found.amount[listed]
     with st.container(horizontal=True, vertical_alignment="center"):
         filters.keep_button(texts, counted, "point")
         if len(counted):
             labels_controls.button(texts, counted, "point", f"Label these {len(counted):,}")
-    markup.show(data_reveal="true", data_point=str(point))
+    size = f"The first {_LISTED_DOCUMENTS} of " * (len(listed) > _LISTED_DOCUMENTS)
+    size += markup.counted(len(listed), "document")
+    markup.show(size, kind="soft", data_reveal="true", data_point=str(point))
     tables.ranked(texts, listed, "documents", most=_LISTED_DOCUMENTS, **own)
 
 
@@ -141,7 +144,7 @@ def show() -> None:
                 "count", words[0], label="Add the count of these words as a column", words=words
             )
         if selected is not None:
-            _point(texts, found, selected)
+            _point(texts, found, selected, asked.get("column"))
         with st.expander("The numbers", icon=":material/table:"):
             _numbers(found)
     with beside, markup.problems():

@@ -31,7 +31,8 @@ def _names(corpus: Corpus, *kinds: str) -> dict[Any, str]:
 def _axes(texts: Texts) -> dict[str, Any]:
     corpus, over, period = texts.pieces, None, None
     if times := _names(corpus, "date", "year"):
-        over = OVER.using(options=times | {None: "No"}).control(width=125)
+        fullest = max(times, key=lambda name: corpus.typed(name).values.count())
+        over = OVER.using(options=times | {None: "No"}, default=fullest).control(width=125)
     if over:
         column = texts.corpus.typed(over)
         usual = PERIODS[cached(suitable_period, column)].label

@@ -17,7 +17,7 @@ from lexiscope.core.storage import exports
 from ..frame import waiting
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT, Visit, loaded_texts
-from . import markup
+from . import markup, pins
 from .documents import document_link, document_opening
 from .markup import tag
 
@@ -93,6 +93,7 @@ def show(
     direction: str = "",
     note: str = "",
     exported: bool = True,
+    title: str = "",
 ) -> None:
     """`draw` gives chosen columns' markup. `whole` is what to download, if more than is shown."""
     draw, columns = draw or {}, [column for column in frame.columns if column not in hide]
@@ -119,7 +120,11 @@ def show(
         kind="scroll",
         tabindex="0",
     )
-    if exported:
+    pins.offer(title or name.replace("-", " ").capitalize())
+    if not exported:
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            pins.offered()
+    else:
         table, width = whole or (lambda: frame), frame.width
         if _POSITION in frame.columns:
             width += len(loaded_texts().corpus.fields)
@@ -199,6 +204,7 @@ def downloads(
     with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         if note:
             st.caption(note, width="stretch", text_alignment="right")
+        pins.offered()
         for label, ending, mime, make, refusal in files:
             st.download_button(
                 label,
@@ -257,3 +263,4 @@ def grid(
         alt=alt,
         **selection,
     )
+    pins.offer_cells(alt, ["Document", *columns], frame.itertuples())

@@ -1,6 +1,7 @@
 """The columns that a link adds to the texts, and the types that it gives them."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -19,8 +20,19 @@ from .shared import declare
 from .steps import step
 from .visit import loaded_texts
 
+
+class _Added(Text):
+    def in_words(self, value: str) -> str:
+        with suppress(ValueError):
+            return f"{(recipe := Recipe.read(value)).name} ({recipe.kind})"
+        return ""
+
+    def values(self) -> str:
+        return "a [recipe](table.md#results-as-columns) in JSON. They are numbered from `column.1`"
+
+
 TYPE = declare(Choice("type.", "A column's type", TYPES))
-ADDED = declare(Text("column.", "A result as a column: its recipe, numbered from 1"))
+ADDED = declare(_Added("column.", "Added column"))
 # Parameters of any page whose value is a column's name.
 _NAMING = ("colour", "by", "over", "of", "sort", "label")
 _MOST_QUESTIONS = 3
@@ -40,8 +52,12 @@ def _recipes() -> dict[int, Recipe]:
 
 
 def _typed(corpus: Corpus, names: Collection[str]) -> Corpus:
-    asked = (name for name in names if url.given(TYPE.name + name))
-    types = {n: t for n in asked if (t := TYPE.using(name=TYPE.name + n, default=None).read())}
+    asked = {
+        name: TYPE.using(name=TYPE.name + name, label=f"Type of {name}", default=None)
+        for name in names
+        if url.given(TYPE.name + name)
+    }
+    types = {name: chosen for name, parameter in asked.items() if (chosen := parameter.read())}
     return step("corpus", corpus.with_types, types) if types else corpus
 
 

@@ -27,11 +27,20 @@ _FILTER: dict[str, Any] = {"decides": Stage.DOCUMENTS}
 _BOUND = "a number, or a day as `2024-03-31`"
 _SPLITTING = ("corpus", "split", "run", "heading")
 
+
+class _Selection(Text):
+    def in_words(self, value: str) -> str:
+        return "only those" * bool(value)
+
+    def values(self) -> str:
+        return "as **Keep only these** writes it"
+
+
 ONLY = declare(Several("only.", "Keep documents", holds="a value of the column", **_FILTER))
 FROM = declare(Pointer("from.", "A column's lowest value to keep", _BOUND, **_FILTER))
 TO = declare(Pointer("to.", "A column's highest value to keep", _BOUND, **_FILTER))
 HAS = declare(Text("has", "Containing", **_FILTER))
-SELECTION = declare(Text("selection", "Selected documents", depends_on=_SPLITTING, **_FILTER))
+SELECTION = declare(_Selection("selection", "Selected documents", depends_on=_SPLITTING, **_FILTER))
 COLOUR = declare(Choice[str | None]("colour", "Colour by", {None: "Nothing"}, holds="a column"))
 ENDS = {"from": FROM, "to": TO}
 
@@ -69,7 +78,12 @@ def _range(column: Column) -> dict[str, str]:
         bound(column, written)
         return written
 
-    ends = {end: p.using(name=p.name + column.name, reader=checked) for end, p in ENDS.items()}
+    ends = {
+        end: family.using(
+            name=family.name + column.name, label=f"{column.name} {end}", reader=checked
+        )
+        for end, family in ENDS.items()
+    }
     return {end: written for end, parameter in ends.items() if (written := parameter.read())}
 
 

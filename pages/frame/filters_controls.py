@@ -43,8 +43,10 @@ def _range(column: Column, ends: dict[str, str]) -> None:
                 tie["help"] = hint if end == "to" else None
                 st.date_input(label, shown, *limits, format="YYYY-MM-DD", **tie)
             else:
-                hint = "" if extreme is None else f"{extreme:g}"
-                st.number_input(label, value=shown, step=1.0, format="%g", placeholder=hint, **tie)
+                hint = "" if extreme is None else f"{extreme:.7g}"
+                st.number_input(
+                    label, value=shown, step=1.0, format="%.12g", placeholder=hint, **tie
+                )
 
 
 def controls(corpus: Corpus, chosen: Filter) -> str | None:

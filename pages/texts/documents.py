@@ -8,7 +8,7 @@ import streamlit as st
 import lexiscope
 from lexiscope.core.storage.labels import COLUMN
 
-from ..display import controls, markup, tables
+from ..display import controls, markup, pins, tables
 from ..display.controls import Pages, Several, Switch, Text
 from ..display.documents import shown_value
 from ..display.markup import tag
@@ -91,6 +91,9 @@ def _table(
     )
     table = tag("table", tag("thead", tag("tr", *map(head, names))), tag("tbody", *body))
     markup.show(table, kind="scroll", tabindex="0")
+    pins.offer("Documents")
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        pins.offered()
 
 
 def _beside(texts: Texts, document: int) -> None:
