@@ -4,7 +4,6 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from ..runtime.errors import InputError
@@ -13,6 +12,19 @@ from .sources import Source, is_clutter, plain_name
 
 _CHUNK = 1 << 20
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+# What zip tools write names in without saying so: UTF-8 on a Mac, else the system's code page.
+_NAME_ENCODINGS = [
+    "utf-8",
+    "cp437",
+    "cp850",
+    "cp852",
+    "cp866",
+    "cp932",
+    "gb18030",
+    "big5hkscs",
+    "cp949",
+    "cp1252",
+]
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError, ValueError)
 
@@ -21,10 +33,8 @@ def members(name: str, data: bytes, allowance: Allowance) -> list[Source]:
     archive, entries = _open(data, allowance)
     allowance.spend_entries(sum(not is_clutter(entry.filename) for entry in entries))
     return [
-        Source(
-            f"{name}/{_name(entry)}", entry.file_size, partial(_unpack, archive, entry, allowance)
-        )
-        for entry in entries
+        Source(f"{name}/{own}", entry.file_size, partial(_unpack, archive, entry, allowance))
+        for entry, own in zip(entries, _names(entries), strict=True)
     ]
 
 
@@ -64,13 +74,20 @@ def _open(data: bytes, allowance: Allowance) -> tuple[zipfile.ZipFile, list[zipf
     return archive, entries
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_NAME:
-        # macOS writes UTF-8 names without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return plain_name(name)
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    import chardet
+
+    unmarked = {
+        entry: entry.filename.encode("cp437", "replace")
+        for entry in entries
+        if not (entry.flag_bits & _UTF8_NAME or entry.filename.isascii())
+    }
+    guess = chardet.detect(b"\n".join(unmarked.values()), include_encodings=_NAME_ENCODINGS)
+    encoding = guess["encoding"] or "cp437"
+    return [
+        plain_name(unmarked[e].decode(encoding, "replace") if e in unmarked else e.filename)
+        for e in entries
+    ]
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, allowance: Allowance) -> bytes:

@@ -1,6 +1,7 @@
 """The files that were read, joined into one corpus that says where each document came from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,14 +9,28 @@ import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, LeftOut
+from ..runtime.errors import InputError
+from .outline import take_outline
 from .sources import shared_depth, stem_and_extension
-from .text import distinct, strings, tidy
+from .text import distinct, encodable, strings
 
 
 class Part(NamedTuple):
     name: str
-    content: str | Corpus  # one document, or a table's
+    content: bytes | Corpus  # one document, in UTF-8 since that is smallest, or a table's
     documents: int = 1
+    outline: str | None = None
+
+
+def single(name: str, marked: str) -> Part:
+    text = marked.replace("\0", " ").replace("\ufeff", "").strip()
+    text, outline = take_outline(text)
+    if not text:
+        raise InputError("The file holds no text.")
+    try:
+        return Part(name, text.encode(), 1, outline)
+    except UnicodeEncodeError:
+        return Part(name, encodable(text).encode(), 1, outline)
 
 
 def assemble(parts: Sequence[Part], left_out: Sequence[LeftOut]) -> Corpus:
@@ -25,9 +40,12 @@ def assemble(parts: Sequence[Part], left_out: Sequence[LeftOut]) -> Corpus:
         if is_table:
             pieces += [part.content for part in run if isinstance(part.content, Corpus)]
         else:
-            names, texts, _ = zip(*run, strict=True)
-            text = pl.select(tidy(pl.lit(strings(texts)))).to_series()
-            pieces.append(Corpus(text, strings([stem_and_extension(n)[0] for n in names])))
+            names, texts, _, outlines = zip(*run, strict=True)
+            text = pl.Series(texts, dtype=pl.Binary).cast(pl.String)
+            titles = strings([stem_and_extension(name)[0] for name in names])
+            pieces.append(
+                Corpus(text, titles, outline=strings(outlines) if any(outlines) else None)
+            )
     joined = Corpus.join(pieces)
 
     origins: dict[str, list[str | None]] = {}
@@ -38,7 +56,7 @@ def assemble(parts: Sequence[Part], left_out: Sequence[LeftOut]) -> Corpus:
     part_of = np.repeat(np.arange(len(parts)), [part.documents for part in parts])
     columns = [*joined.fields.values(), *(strings(v).gather(part_of) for v in origins.values())]
     fields = dict(zip(distinct([*joined.fields, *origins]), columns, strict=True))
-    return Corpus(joined.text, joined.title, fields, tuple(left_out))
+    return replace(joined, fields=fields, left_out=tuple(left_out))
 
 
 def _folders(names: list[str]) -> list[str | None]:

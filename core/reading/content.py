@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
 
 from ..corpus.documents import LeftOut
+from ..runtime import progress
 from .limits import check_row_count
 from .text import strings, tidy
 
@@ -16,7 +17,7 @@ _CELLS_A_BATCH = 200_000
 
 
 class Document(NamedTuple):
-    text: str
+    text: str  # with the marks of `outline`
     left_out: tuple[LeftOut, ...] = ()
 
 
@@ -32,8 +33,13 @@ class Grid:
     names: Sequence[str] | None = None
     # Every record's number: a blank record is reported, unlike a blank line.
     records: Sequence[int] = ()
-    # row, width: how many cells each line of a delimited file has, blank ones included.
+    # For each line of a delimited file: its `row`, its `width` in cells, blank ones included, and
+    # its `record`, which is its row in a spreadsheet even after a cell of several lines.
     widths: pl.DataFrame | None = None
+    # The first row, last row and first column of each block of merged cells.
+    merged: Sequence[tuple[int, int, int]] = ()
+    # Where the format itself says which column holds the texts.
+    text_column: str | None = None
     left_out: tuple[LeftOut, ...] = ()
 
     @property
@@ -44,8 +50,13 @@ class Grid:
 Content = Document | list[Grid]
 
 
-def size_of(content: Content) -> int:
-    return len(content.text) if isinstance(content, Document) else sum(g.size for g in content)
+class Sized(Protocol):
+    @property
+    def size(self) -> int: ...
+
+
+def size_of(content: Document | Sequence[Sized]) -> int:
+    return len(content.text) if isinstance(content, Document) else sum(c.size for c in content)
 
 
 def filled_cells(rows: np.ndarray, columns: np.ndarray, values: pl.Series) -> pl.DataFrame:
@@ -56,9 +67,9 @@ def filled_cells(rows: np.ndarray, columns: np.ndarray, values: pl.Series) -> pl
 
 
 def gather_rows(
-    rows: Iterable[tuple[int, Sequence[str | None]]],
+    rows: Iterable[tuple[int, Sequence[str | None]]], last: int = 0
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A grid's `cells` and `widths`, from numbered rows."""
+    """A grid's `cells` and `widths`, from numbered rows. Progress is measured against `last`."""
     numbers: list[int] = []
     lengths: list[int] = []
     batch: list[str | None] = []
@@ -69,6 +80,7 @@ def gather_rows(
         batch += row
         if len(batch) >= _CELLS_A_BATCH:
             check_row_count(len(numbers))
+            progress.report(min(number / last, 1) if last else None)
             batches.append(strings(batch))
             batch = []
     values = pl.concat([*batches, strings(batch)])
@@ -77,3 +89,10 @@ def gather_rows(
     columns = np.arange(len(values), dtype=np.int32) - np.repeat(starts, width_of)
     cells = filled_cells(np.repeat(number_of, width_of), columns, values)
     return cells, pl.DataFrame({"row": number_of, "width": width_of})
+
+
+def named_grid(columns: dict[str, list[str]], unit: str, left_out: Sequence[LeftOut]) -> Grid:
+    """A table that a reader made itself. Its texts are in the column "text"."""
+    rows = enumerate(zip(*columns.values(), strict=True), 1)
+    cells, _ = gather_rows(rows, len(columns["text"]))
+    return Grid(cells, unit, names=list(columns), text_column="text", left_out=tuple(left_out))

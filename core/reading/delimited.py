@@ -9,34 +9,66 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+import polars as pl
+
 from ..runtime.errors import InputError
+from .aside import Keep
 from .content import Grid, gather_rows
 from .labels import is_number, is_sentence, names_text
 from .limits import check_table_size
-from .text import decode
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+# How exports stop Excel from reading 007 as a number.
+_KEPT_AS_TEXT = r'^="([^"]+)"$'
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 200, 1_000_000
 _BYTES_A_CELL = 60
 
 
-def read_delimited(data: bytes, usual: str = ",") -> list[Grid]:
+def read_delimited(text: str, keep: Keep, usual: str = ",") -> list[Grid]:
     csv.field_size_limit(2**31 - 1)
-    text = decode(data)
     if declared := _SEPARATOR_LINE.match(text):
-        separator, text = declared[1], "\n" + text[declared.end() :]
-    else:
-        separator = _find_separator(text[:_SAMPLE_LENGTH], usual)
+        return read_separated("\n" + text[declared.end() :], declared[1])
+    return read_separated(text, _find_separator(text[:_SAMPLE_LENGTH], usual))
+
+
+def is_tab_separated(text: str) -> bool:
+    """Whether a text file is a table: its lines have like cells, and the tabs are not indents."""
+    sample = text[:_SAMPLE_LENGTH]
+    if sample.count("\t") < 2:
+        return False
+    csv.field_size_limit(2**31 - 1)
+    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
+        reader = csv.reader(io.StringIO(sample), delimiter="\t", quoting=quoting)
+        rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+        split = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
+        if len(split) < 2:
+            continue
+        width = Counter(map(len, split)).most_common(1)[0][0]
+        regular = sum(len(row) == width for row in rows)
+        headed = any(map(_is_header, split[:5]))
+        # A title may stand above the table, and Web of Science's header is a cell shorter.
+        if headed and len(split) > 0.6 * len(rows):
+            return True
+        if len(split) > max(2, 0.6 * len(rows)) and regular >= 0.95 * len(rows) - (width > 2):
+            return True
+    return False
+
+
+def read_separated(text: str, separator: str) -> list[Grid]:
     check_table_size(text.count(separator) * _BYTES_A_CELL)
     faults = []
     for quoting in _quoting_styles(text, separator):
+        records: list[int] = []
         try:
-            cells, widths = gather_rows(_rows(text, separator, quoting))
+            cells, widths = gather_rows(_rows(text, separator, quoting, records), text.count("\n"))
         except csv.Error as fault:
             faults.append(fault)
         else:
+            if '="' in text:
+                cells = cells.with_columns(pl.col("value").str.replace(_KEPT_AS_TEXT, "$1"))
+            widths = widths.with_columns(record=pl.Series(records, dtype=pl.Int64))
             return [Grid(cells, unit="line", widths=widths)]
     raise InputError(
         f"Line {faults[0]} has a quotation mark that is not closed at the end of its cell: "
@@ -61,14 +93,18 @@ def _quotes_span_whole_rows(text: str) -> bool:
     return len(tabs) == 1 and tabs != {0} and any(line.count('"') % 2 for line in lines)
 
 
-def _rows(text: str, separator: str, quoting: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    text: str, separator: str, quoting: dict[str, Any], records: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """The filled rows by their line. Each one's place among all rows is added to `records`."""
     # StringIO would hold four bytes a character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **quoting)
     line = 1
     try:
-        for row in reader:
+        for record, row in enumerate(reader):
             if any(row):
+                records.append(record)
                 yield line, row
             line = reader.line_num + 1
     except csv.Error:

@@ -1,51 +1,56 @@
 """Which reader takes which file. A new format is one line in `FORMATS`."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..runtime.errors import InputError
-from .content import Document
+from .content import Content
 from .delimited import read_delimited
-from .isolation import Reader
-from .markup import read_html, read_markdown, read_xml
 from .office import read_office
 from .parquet import read_parquet
-from .pdf import read_pdf
+from .pdf import join_pages
+from .pdf_pages import read_pages
+from .plain import read_plain_text
 from .records import read_json, read_json_lines
-from .text import decode
+from .subtitles import read_subtitles
+from .web import read_html, read_markdown
 from .workbooks import read_workbook
+from .xml_text import read_xml
 
 ARCHIVE = "zip"
 
 
 class Format(NamedTuple):
-    read: Reader
+    read: Callable[..., Any]  # takes the file, and `keep`
+    # Whether it takes the bytes, and not the decoded text.
+    binary: bool = False
     # For parsers whose time or memory is not bounded by the file's size.
     isolated: bool = False
     # First bytes that prove the format, whatever the file is called.
     signature: bytes = b""
-
-
-def read_plain_text(data: bytes) -> Document:
-    return Document(decode(data))
+    # Where a file can be read in shares at once: `read` takes `share` and `shares` in place of
+    # `keep`, and this makes one of their results.
+    join: Callable[..., Content] | None = None
 
 
 FORMATS = {
     extension: kind
     for extensions, kind in {
-        "txt text": Format(read_plain_text),
+        "txt text log": Format(read_plain_text),
         "md markdown": Format(read_markdown, isolated=True),
         "csv": Format(read_delimited),
         "tsv tab": Format(partial(read_delimited, usual="\t")),
-        "xlsx xlsm xls ods": Format(read_workbook, isolated=True),
+        "xlsx xlsm xls ods": Format(read_workbook, binary=True, isolated=True),
         "json": Format(read_json),
         "jsonl ndjson": Format(read_json_lines),
-        "parquet": Format(read_parquet, isolated=True),
+        "parquet": Format(read_parquet, binary=True, isolated=True),
         "html htm xhtml": Format(read_html),
-        "xml tei": Format(read_xml, isolated=True),
-        "pdf": Format(read_pdf, isolated=True, signature=b"%PDF-"),
-        "docx odt epub": Format(read_office, isolated=True),
-        "rtf": Format(read_office, isolated=True, signature=b"{\\rtf"),
+        "xml tei rss atom": Format(read_xml, isolated=True),
+        "srt vtt": Format(read_subtitles),
+        "pdf": Format(read_pages, binary=True, isolated=True, signature=b"%PDF-", join=join_pages),
+        "docx odt epub": Format(read_office, binary=True, isolated=True),
+        "rtf": Format(read_office, binary=True, isolated=True, signature=b"{\\rtf"),
     }.items()
     for extension in extensions.split()
 }

@@ -1,4 +1,4 @@
-"""A second process for the parsers that a small file can crash, stall or fill the memory with.
+"""Other processes for the parsers that a small file can crash, stall or fill the memory with.
 
 A sheet with one far-away cell makes calamine abort, and pdfium is not thread-safe. Neither can
 harm the server from there.
@@ -10,23 +10,27 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from queue import LifoQueue
+from typing import Any, TypeVar
 
 from ..runtime.errors import InputError
 from ..runtime.settings import MEGABYTE
-from .content import Content, size_of
+from .content import size_of
 from .limits import Allowance, LimitError, unpacked_limit
 
-Reader = Callable[[bytes], Content]
+Result = TypeVar("Result")
 
+WORKERS = 2
 BASE_SECONDS = 60.0
 SECONDS_A_MEGABYTE = 10.0
 _BASE_MEMORY = 300 * MEGABYTE
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def attempt(reader: Reader, data: bytes) -> Content:
+def attempt(reader: Callable[[Any], Result], data: bytes | str) -> Result:
     """Run a reader here. Parsers raise all manner of errors on a damaged file."""
     try:
         return reader(data)
@@ -40,14 +44,50 @@ def attempt(reader: Reader, data: bytes) -> Content:
         ) from error
 
 
-class Worker:
-    """Starts on first use and serves one load, so a folder of PDFs pays for it once."""
+class Workers:
+    """They start on first use and serve one load, so a folder of PDFs pays for them once."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._threads = ThreadPoolExecutor(WORKERS)
+        self._all = [_Worker() for _ in range(WORKERS)]
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        for worker in self._all:
+            self._idle.put(worker)
 
-    def run(self, reader: Reader, data: bytes) -> Content:
+    def submit(self, reader: Callable[[Any], Result], data: bytes | str) -> Future[Result]:
+        return self._threads.submit(self._run, reader, data)
+
+    def _run(self, reader: Callable[[Any], Result], data: bytes | str) -> Result:
+        worker = self._idle.get()
+        try:
+            return worker.run(reader, data)
+        finally:
+            self._idle.put(worker)
+
+    def stop(self) -> None:
+        """Ends the work in hand too, so a cancelled load frees the cores at once."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._all:
+            worker.dismiss()
+        self._threads.shutdown()
+        for worker in self._all:
+            worker.stop()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._dismissed = False
+
+    def dismiss(self) -> None:
+        self._dismissed = True
+        if process := self._process:
+            process.kill()
+
+    def run(self, reader: Callable[[Any], Result], data: bytes | str) -> Result:
         process = self._process = self._process or _start()
+        if self._dismissed:
+            process.kill()
         assert process.stdin and process.stdout
         seconds = BASE_SECONDS + SECONDS_A_MEGABYTE * len(data) / MEGABYTE
         late = threading.Event()
@@ -61,7 +101,7 @@ class Worker:
         try:
             pickle.dump((reader, data), process.stdin)
             process.stdin.flush()
-            reply: Content | InputError = pickle.load(process.stdout)
+            reply: Result | InputError = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
             if late.is_set():
@@ -110,7 +150,6 @@ def serve() -> None:
     _cap_memory(_BASE_MEMORY + 2 * Allowance().size)
     while True:
         reader, data = pickle.load(sys.stdin.buffer)
-        reply: Content | InputError
         try:
             reply = attempt(reader, data)
             Allowance().check_size(size_of(reply) - len(data))

@@ -11,6 +11,13 @@ _TEXT_NAMES = re.compile(
     r"|feedback|sentence|document|article|post|paragraph|transcript|lyric|verbatim"
     r"|texte|texto|testo|tekst|commentaire|comentario|kommentar|текст|文本|内容|评论|本文)s?"
 )
+# In exports from Scopus, Web of Science, Zotero and PubMed.
+ABSTRACT_NAMES = ("abstract", "abstract note", "abstracts")
+_BIBLIOGRAPHY = re.compile(
+    r"(cited )?references|authors?( full names| with affiliations)?|affiliations?|addresses"
+    r"|funding (texts?|details|orgs)( \d+)?|(index|author) keywords",
+    re.IGNORECASE,
+)
 TITLE_NAMES = ("title", "headline", "subject", "titel", "titre", "título", "标题", "name")
 
 
@@ -26,6 +33,10 @@ def last_word(name: str) -> str:
 
 def names_text(name: str) -> bool:
     return bool(_TEXT_NAMES.fullmatch(last_word(name)))
+
+
+def names_bibliography(name: str) -> bool:
+    return bool(_BIBLIOGRAPHY.fullmatch(name))
 
 
 def is_sentence(cell: str) -> bool:

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from statistics import median_low
 
 import polars as pl
 
-from ..runtime.errors import InputError
+from .aside import KINDS
 from .content import Grid
-from .labels import NUMBER, is_number, is_sentence, names_text
+from .labels import is_number, is_sentence, names_text
 
 Row = dict[int, str]
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 100, 100_000
 _DEEPEST_HEADER = 25
 _MISSING = re.compile(r"#.*|\W+|n/?a|nan|null|none|unknown|missing", re.IGNORECASE)
+_IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']""")
+_QUESTION = re.compile(r"Q(ID)?\d[\w.#]*")
+_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time|basket")
+_ORANGE_FLAG = re.compile(r"[cimw]|class|meta|ignore|weight|multiclass|[\w-]+=.*")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
 
 
@@ -34,6 +37,8 @@ def propose_header(grid: Grid) -> int:
     numbers, rows = list(sample), list(sample.values())
     if not rows:
         return 0
+    if _export_rows(rows[0], rows[1:3]):
+        return numbers[0]
     usual = median_low(map(len, rows[len(rows) // 2 :]))
     first = next(place for place, row in enumerate(rows) if len(row) >= usual)
     if first > _DEEPEST_HEADER:
@@ -89,16 +94,40 @@ def notes(grid: Grid, header_row: int, header: Row, body: pl.DataFrame) -> dict[
     """The rows that are neither the header nor data, each with the reason."""
     above = grid.cells["row"].filter(grid.cells["row"] < header_row).unique(maintain_order=True)
     found = dict.fromkeys(above, "It is above the header row.")
+    sample = first_rows(body)
+    describing = list(sample)[: _export_rows(header, list(sample.values())[:2])]
     if len(header) > 1:
-        found |= dict.fromkeys(_subheadings(body), "It describes the columns, and is not data.")
+        describing = describing or list(_subheadings(sample))
         found |= dict.fromkeys(_repeats(header, body), "It repeats the header row.")
         found |= dict.fromkeys(_totals(body), "It is a row of totals.")
-    return found
+    found |= dict.fromkeys(describing, "It describes the columns.")
+    return {number: f"{KINDS['notes'].reason} {why}" for number, why in found.items()}
 
 
-def _subheadings(body: pl.DataFrame) -> Iterator[int]:
+def _export_rows(header: Row, below: list[Row]) -> int:
+    """How many of the next rows Qualtrics or Orange wrote to describe the columns."""
+    for count, row in enumerate(below, 1):
+        if all(_IMPORT_ID.match(cell) for cell in row.values()):
+            return count
+    if not below:
+        return 0
+    first, *second = below
+    types = [cell for cell in first.values() if _ORANGE_TYPE.fullmatch(cell)]
+    spelled = any(len(cell) > 1 for cell in types) or ("s" in types and len(header) > 1)
+    if spelled and not any(map(is_sentence, first.values())) and len(types) * 2 >= len(first):
+        flags = [word for row in second for cell in row.values() for word in cell.split()]
+        return 2 if flags and all(map(_ORANGE_FLAG.fullmatch, flags)) else 1
+    # Qualtrics' workbooks and older files have the questions, and no ids.
+    questions = [first.get(c, "") for c, name in header.items() if _QUESTION.fullmatch(name)]
+    asks = len(first) == len(header) and any(cell.endswith("?") for cell in questions)
+    respelled = sum(cell != header.get(c) == cell.replace(" ", "") for c, cell in first.items())
+    return int(
+        bool(questions) and (respelled > 1 or (asks and not any(map(is_number, first.values()))))
+    )
+
+
+def _subheadings(sample: dict[int, Row]) -> Iterator[int]:
     """Units, or a survey's questions and ids: words right under the header, over numbers."""
-    sample = first_rows(body)
     rows = list(sample.values())
     for number, row in list(sample.items())[:2]:
         bracketed = all(cell[0] + cell[-1] in ("()", "[]", "{}") for cell in row.values())
@@ -124,44 +153,3 @@ def _totals(body: pl.DataFrame) -> list[int]:
     last = body["row"][-1]
     label, *sums = body["value"].filter(body["row"] == last)
     return [last] if _TOTAL.fullmatch(label) and sums and all(map(is_number, sums)) else []
-
-
-def check_widths(grid: Grid, header_row: int, header: Row, body: pl.DataFrame) -> None:
-    """Refuse a line whose cells may have slipped into other columns.
-
-    Blank cells too many, and cells missing from the end, are harmless if the rest fit.
-    """
-    if grid.widths is None or body.is_empty():
-        return
-    widths = grid.widths.filter(pl.col("row").is_in(body["row"].unique().implode()))
-    at_header = grid.widths["width"].filter(grid.widths["row"] == header_row)
-    expected = at_header[0] if header else widths["width"].mode().sort()[0]
-    odd = widths.filter(pl.col("width") != expected)
-    if odd.is_empty():
-        return
-    cells = body.join(widths, on="row").with_columns(number=pl.col("value").str.contains(NUMBER))
-    regular = cells.filter(pl.col("width") == expected)
-    # A lone cell under the table is a footnote.
-    last_full = widths["row"].filter(widths["width"] > 1).max() or 0
-    doubtful = cells.filter(
-        pl.col("width") != expected, (pl.col("width") > 1) | (pl.col("row") < last_full)
-    )
-    named = max(header) + 1 if header else expected
-    spilled = doubtful.filter(pl.col("column") >= named, pl.col("width") > expected)
-    misfits = doubtful.join(regular, on="column", how="semi").join(
-        regular, on=["column", "number"], how="anti"
-    )
-    lone = doubtful.filter(pl.col("width") == 1)
-    halves = [
-        row
-        for (row, width), (next_row, next_width) in pairwise(odd.iter_rows())
-        if next_row == row + 1 and width + next_width == expected + 1
-    ]
-    if faults := [*spilled["row"], *misfits["row"], *lone["row"], *halves]:
-        line = min(faults)
-        width = odd["width"].filter(odd["row"] == line)[0]
-        raise InputError(
-            f"Line {line:,} has {width:,} {'cell' if width == 1 else 'cells'} where the table has "
-            f"{expected:,} columns: give it a cell for each, with quotes around any that holds a "
-            "separator or a line break, or choose another header row."
-        )

@@ -1,17 +1,53 @@
-"""DOCX, ODT, RTF and EPUB to paragraphs of plain text, with the notes at the end."""
+"""Word-processor files and e-books, each given to its reader by what it holds."""
 
+import email
+import email.policy
+import io
+import zipfile
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ..runtime.errors import InputError
+from . import epub, odt, outline
+from .archives import measure_package
+from .aside import Keep
 from .content import Document
-from .limits import LimitError, unpacked_limit
+from .docx import read_docx
+from .limits import Allowance, LimitError, unpacked_limit
+from .package import Package
+from .text import decode
+from .web import read_html
 
 if TYPE_CHECKING:
     from anydoc import Block, Inline
 
 
-def read_office(data: bytes) -> Document:
+def read_office(data: bytes, keep: Keep) -> Document:
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return _read_rtf(data)
+    package = Package(data)
+    if epub.CONTAINER in package:
+        return epub.read_epub(package, keep)
+    if odt.CONTENT in package:
+        return odt.read_odt(package, keep)
+    return read_docx(package, keep, _read_embedded)
+
+
+def _read_embedded(name: str, data: bytes, keep: Keep) -> Document:
+    """A file that a program put whole inside a Word document."""
+    if data.startswith((b"PK", b"{\\rtf")):
+        measure_package(data, Allowance())
+        return read_office(data, keep)
+    if name.lower().endswith((".mht", ".mhtml")):
+        message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+        body = message.get_body(("html", "plain")) or message
+        data = bytes(body.get_payload(decode=True) or b"")  # type: ignore[arg-type]
+    text = decode(data).text
+    return Document(text) if name.lower().endswith(".txt") else read_html(text, keep)
+
+
+def _read_rtf(data: bytes) -> Document:
+    """Also knows Word's older container, which is what a password puts a document in."""
     import anydoc
 
     try:
@@ -32,7 +68,9 @@ def _paragraphs(blocks: Iterable["Block"]) -> Iterator[str]:
         if block.kind == "code_block":
             yield block.text or ""
         elif content := block.content:
-            yield _words(content)
+            words = _words(content).strip()
+            is_heading = words and block.kind == "heading"
+            yield outline.mark(block.level or 1) + words if is_heading else words
         elif listing := block.list:
             for item in listing.items:
                 yield from _paragraphs(item.blocks)

@@ -7,13 +7,14 @@ import numpy as np
 import polars as pl
 
 from ..corpus.documents import LeftOut
+from .aside import Keep
 from .content import Grid, filled_cells
 from .limits import Allowance, check_row_count
 
 _BYTES_A_CELL = 16
 
 
-def read_parquet(data: bytes) -> list[Grid]:
+def read_parquet(data: bytes, keep: Keep) -> list[Grid]:
     scan = pl.scan_parquet(io.BytesIO(data))
     height = scan.select(pl.len()).collect().item()
     allowance = Allowance()

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..corpus.documents import LeftOut
+from ..runtime import progress
 from ..runtime.errors import InputError
+from .aside import Keep
 from .content import Grid, filled_cells, gather_rows
 from .labels import is_sentence, names_text
 from .limits import check_row_count
-from .text import decode, distinct, encodable, strings
+from .text import distinct, encodable, strings
 
 _TOP_LEVEL = "top level"
 _MOST_SHEETS = 50
@@ -38,9 +40,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def read_json(data: bytes) -> list[Grid]:
+def read_json(text: str, keep: Keep) -> list[Grid]:
     try:
-        return _grids(list(_values(decode(data))))
+        return _grids(list(_values(text)))
     except json.JSONDecodeError as error:
         found = encodable(error.doc[error.pos : error.pos + 20].partition("\n")[0])
         raise InputError(
@@ -49,8 +51,7 @@ def read_json(data: bytes) -> list[Grid]:
         ) from None
 
 
-def read_json_lines(data: bytes) -> list[Grid]:
-    text = decode(data)
+def read_json_lines(text: str, keep: Keep) -> list[Grid]:
     try:
         return _grids(list(_values(text)), one_a_line=True)
     except json.JSONDecodeError:
@@ -79,6 +80,7 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
         if not (count := count + 1) % 10_000:
             check_row_count(count)
+            progress.report()
 
 
 def _grids(values: list[tuple[int, Any]], one_a_line: bool = False) -> list[Grid]:
@@ -190,6 +192,8 @@ def list_grid(items: list[Any], lines: Sequence[int] | None = None) -> Grid:
     names: dict[str, int] = {}
     rows, columns, values = [], [], []
     for number, item in zip(numbers, items, strict=True):
+        if not number % 10_000:
+            progress.report(number / numbers[-1])
         fields: dict[str, list[str]] = {}
         _flatten(_as_record(item), "", fields)
         for name, found in fields.items():

@@ -1,13 +1,18 @@
 """A file's grids and the user's choices, to documents and a preview."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, LeftOut
+from ..corpus.sheets import Sheet
 from ..runtime.errors import InputError
-from . import layout
+from . import layout, ragged
+from .aside import Keep, set_aside
+from .cell_markup import without_markup
 from .columns import find_name, propose_text, propose_title
 from .content import Grid
 from .limits import check_table_size
@@ -16,6 +21,8 @@ from .text import distinct
 PREVIEW_ROWS = 10
 MOST_COLUMNS = 16_384
 _BYTES_A_CELL = 16
+# What Scopus writes in a blank cell.
+_NO_ABSTRACT = "[No abstract available]"
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class TableChoice:
     title_column: str | None = None  # "" for no title column
     sheet: str | None = None
     header_row: int | None = None  # from 1; 0 for no header row
+    whole_rows: bool = False  # leave out ragged lines, which otherwise refuse the file
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +45,7 @@ class TablePreview:
     rows: pl.DataFrame
     # False for JSON records and Parquet, which name their own columns.
     has_header_row: bool = True
+    ragged_lines: int = 0
 
 
 @dataclass
@@ -58,7 +67,7 @@ class TableReading:
             return None
 
 
-def read_table(name: str, grids: list[Grid], choice: TableChoice) -> TableReading:
+def read_table(name: str, grids: list[Grid], choice: TableChoice, keep: Keep) -> TableReading:
     if not grids:
         raise InputError("The file holds no text.")
     reading = TableReading()
@@ -67,17 +76,23 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice) -> TableReadin
     header_row, header = _find_header(grid, choice.header_row, reading)
     body = grid.cells.filter(pl.col("row") > header_row) if header_row else grid.cells
     notes = layout.notes(grid, header_row, header, body) if header_row else {}
-    if notes:
-        body = body.filter(~pl.col("row").is_in(list(notes)))
-    try:
-        layout.check_widths(grid, header_row, header, body)
-    except InputError as fault:
-        reading.faults.append(fault)
+    body = _without(body, notes)
+    slipped = ragged.ragged_lines(grid, header_row, header, body)
+    if "notes" in keep:
+        notes, body = {}, _without(grid.cells, [header_row])
+    first_row = body["row"].min()
+    if slipped and choice.whole_rows:
+        notes |= {line: f"It {fault}." for line, fault in slipped.items()}
+        body = _without(body, slipped)
+    elif slipped:
+        reading.faults.append(ragged.refusal(slipped))
 
     numbers = np.array(grid.records) if grid.records else np.unique(body["row"].to_numpy())
     names = _column_names(header, body)
     table = _spread(body, numbers, names)
-    text = reading.chosen(choice.text_column, table.columns, "column") or propose_text(names, body)
+    text = reading.chosen(choice.text_column, table.columns, "column")
+    text = text or (grid.text_column if grid.text_column in table.columns else None)
+    text = text or propose_text(names, body)
     if text is None:
         if len(table):
             reading.faults.append(InputError("No column holds words: choose the text column."))
@@ -86,10 +101,21 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice) -> TableReadin
     if title is None:
         title = "" if choice.title_column == "" else propose_title(table, text)
 
-    used = TableChoice(text, title, grid.sheet, header_row)
+    table = _unmerged(table, grid, numbers, {c: n for c, n in names.items() if n != text})
+    if text:
+        table = table.with_columns(table[text].replace(_NO_ABSTRACT, None))
+    for column in dict.fromkeys(filter(None, (text, title))) if "markup" not in keep else ():
+        plain, sample = without_markup(table[column])
+        if sample:
+            table = table.with_columns(plain)
+            reading.left_out.append(set_aside("markup", f"column “{column}”", sample))
+
+    used = TableChoice(text, title, grid.sheet, header_row, choice.whole_rows)
     # A slice would keep the whole table alive.
     rows = pl.DataFrame(table.head(PREVIEW_ROWS).to_dict(as_series=False), table.schema)
-    reading.preview = TablePreview(name, sheets, table.columns, used, rows, grid.names is None)
+    reading.preview = TablePreview(
+        name, sheets, table.columns, used, rows, grid.names is None, len(slipped)
+    )
     if table.is_empty():
         reading.faults.append(InputError(_why_empty(grid, header_row)))
     elif table[text].null_count() == len(table):
@@ -99,8 +125,36 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice) -> TableReadin
         notes |= dict.fromkeys(blank, f"It has no text in column “{text}”.")
         reading.left_out += [LeftOut(f"{grid.unit} {n}", notes[n]) for n in sorted(notes)]
         reading.left_out += grid.left_out
-        reading.corpus = _documents(table, text, title)
+        headings = {name: header.get(column, "") for column, name in names.items()}
+        row = _rows_of_data(grid, numbers, numbers[0] if grid.records else first_row)
+        reading.corpus = _documents(table, text, title, row, headings)
     return reading
+
+
+def _without(cells: pl.DataFrame, rows: Collection[int]) -> pl.DataFrame:
+    return cells.filter(~pl.col("row").is_in(list(rows))) if rows else cells
+
+
+def _rows_of_data(grid: Grid, numbers: np.ndarray, first: Any) -> np.ndarray:
+    """Counted from the first row of data as a spreadsheet counts them, blank ones included."""
+    numbers = np.append(numbers, first).astype(np.int64)
+    if grid.widths is not None:
+        numbers = grid.widths["record"].to_numpy()[np.searchsorted(grid.widths["row"], numbers)]
+    return numbers[:-1] - numbers[-1] + 1
+
+
+def _unmerged(
+    table: pl.DataFrame, grid: Grid, numbers: np.ndarray, names: dict[int, str]
+) -> pl.DataFrame:
+    """A merged cell's value in each of the rows that it spans."""
+    sources: dict[str, np.ndarray] = {}
+    for top, bottom, column in grid.merged:
+        start, stop = np.searchsorted(numbers, [top, bottom + 1])
+        if column in names and stop > start + 1 and numbers[start] == top:
+            if names[column] not in sources:
+                sources[names[column]] = np.arange(len(table))
+            sources[names[column]][start:stop] = start
+    return table.with_columns(table[name].gather(rows) for name, rows in sources.items())
 
 
 def _pick_sheet(grids: list[Grid], wanted: str | None, reading: TableReading) -> Grid:
@@ -158,10 +212,19 @@ def _why_empty(grid: Grid, header_row: int) -> str:
     return "The table is empty."
 
 
-def _documents(table: pl.DataFrame, text: str, title: str) -> Corpus:
-    titles = "Row " + pl.int_range(1, len(table) + 1, eager=True).cast(pl.String)
+def _documents(
+    table: pl.DataFrame, text: str, title: str, row: np.ndarray, headings: dict[str, str]
+) -> Corpus:
+    titles = "Row " + pl.Series(row).cast(pl.String)
     if title:
         titles = table[title].fill_null(titles)
     kept = table[text].is_not_null()
     fields = {c.name: c.filter(kept) for c in table if c.name not in (text, title)}
-    return Corpus(table[text].filter(kept), titles.filter(kept), fields)
+    is_kept = kept.to_numpy()
+    sources = (0, int(is_kept.sum()))
+    sheet = Sheet(
+        headings, text, title, sources, table.filter(~kept), tuple(row[~is_kept].tolist())
+    )
+    return Corpus(
+        table[text].filter(kept), titles.filter(kept), fields, row=row[is_kept], sheets=(sheet,)
+    )

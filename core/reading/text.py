@@ -1,34 +1,140 @@
 """Bytes to text, and text to strings that are safe to keep."""
 
+import codecs
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import polars as pl
 
+from ..corpus.documents import LeftOut
 from ..runtime.errors import InputError
 
+# Those that are detected and offered, by Python's name. Rarer ones win ties that they shouldn't.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (Windows-1252)",
+    "iso8859-1": "Western (ISO 8859-1)",
+    "iso8859-15": "Western (ISO 8859-15)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European (Windows-1250)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "cp1257": "Baltic (Windows-1257)",
+    "iso8859-4": "Baltic (ISO 8859-4)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "koi8-u": "Cyrillic (KOI8-U)",
+    "iso8859-5": "Cyrillic (ISO 8859-5)",
+    "cp866": "Cyrillic (DOS)",
+    "cp1253": "Greek (Windows-1253)",
+    "iso8859-7": "Greek (ISO 8859-7)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jis_2004": "Japanese (EUC)",
+    "iso2022_jp_2": "Japanese (ISO 2022)",
+    "cp949": "Korean (Windows-949)",
+}
+_UNICODE_FORMS = (
+    "ascii",
+    "utf-8-sig",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
+# With a pound sign or two to go by, the code pages all but tie. This is by far the commonest.
+_ODDS = {"cp1252": 1.12}
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
+_CHECKED_LINES, _CHECKED_LENGTH = 2000, 200_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in any common encoding, with "\\n" line ends."""
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    left_out: tuple[LeftOut, ...] = ()
+
+
+def codec_name(encoding: str) -> str:
+    try:
+        b"a".decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding “{encoding}”: use one such as utf-8 or windows-1252."
+        ) from None
+    return codecs.lookup(encoding).name
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """The text of a file in any common encoding, with "\\n" line ends and no colour codes."""
+    data = _COLOUR_CODE.sub(b"", data)
+    used = encoding or _detect(data)
+    left_out = []
+    try:
+        text = data.decode(used)
+    except UnicodeDecodeError as error:
+        if not encoding:
+            raise _stray_bytes(error, used) from None
+        text = data.decode(used, "replace")
+        reason = f"Here and wherever else bytes are not valid {_label(used)}, they became “�”."
+        left_out.append(LeftOut(f"line {_line_of(error)}", reason))
+    if not encoding and not used.startswith("utf") and _is_garbled(text):
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            raise _stray_bytes(error, "utf-8") from None
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text.removeprefix("\ufeff"), used, tuple(left_out))
+
+
+def _detect(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(
-        data, max_bytes=sys.maxsize, prefer_superset=True, exclude_encodings=["mac-latin2"]
-    )["encoding"]
-    if encoding is None:
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=sys.maxsize,
+        compat_names=False,
+        include_encodings=[*ENCODINGS, *_UNICODE_FORMS],
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"] or "", 1))
+    if best["encoding"] is None:
         raise InputError("The file holds binary data, not text: save it as UTF-8 text.")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"Line {line:,} is not valid {encoding}, as the rest is: save the file again as UTF-8."
-        ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return {"ascii": "utf-8", "utf-8-sig": "utf-8"}.get(name := codec_name(best["encoding"]), name)
+
+
+def _is_garbled(text: str) -> bool:
+    """Whether it shows the marks of UTF-8 read in another encoding, as "Ã©" for "é"."""
+    from ftfy import is_bad
+
+    lines = [line for line in text.split("\n") if not line.isascii()][:_CHECKED_LINES]
+    return is_bad("\n".join(lines)[:_CHECKED_LENGTH])
+
+
+def _label(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding.upper())
+
+
+def _line_of(error: UnicodeDecodeError) -> int:
+    return error.object.count(b"\n", 0, error.start) + 1
+
+
+def _stray_bytes(error: UnicodeDecodeError, encoding: str) -> InputError:
+    return InputError(
+        f"Line {_line_of(error):,} is not valid {_label(encoding)}, though other parts are: mend "
+        f"it, or choose {_label(encoding)} as the encoding to read all but the stray bytes."
+    )
 
 
 def encodable(text: str) -> str:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..runtime.errors import InputError
+from .aside import Keep
+from .cell_styles import Styles, sheet_styles
 from .content import Grid, gather_rows
 from .limits import LimitError, unpacked_limit
 
@@ -13,13 +15,15 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 
-def read_workbook(data: bytes) -> list[Grid]:
+def read_workbook(data: bytes, keep: Keep) -> list[Grid]:
     import python_calamine as calamine
 
     try:
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            styles = sheet_styles(data)
+            visible = calamine.SheetVisibleEnum.Visible
             return [
-                _grid(workbook, sheet.name, sheet.visible != calamine.SheetVisibleEnum.Visible)
+                _grid(workbook, sheet.name, sheet.visible != visible, styles.get(sheet.name))
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
@@ -34,15 +38,27 @@ def read_workbook(data: bytes) -> list[Grid]:
         raise
 
 
-def _grid(workbook: "CalamineWorkbook", name: str, hidden: bool) -> Grid:
-    cells, _ = gather_rows(_rows(workbook.get_sheet_by_name(name, load_merged_cells=False)))
-    return Grid(cells, sheet=name, hidden=hidden)
+def _grid(workbook: "CalamineWorkbook", name: str, hidden: bool, styles: Styles | None) -> Grid:
+    padded, merged = styles or Styles({}, None)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged is None)
+    if merged is None:
+        ranges = sheet.merged_cell_ranges or []
+        merged = [(top + 1, end + 1, left) for (top, left), (end, _) in ranges]
+    cells, _ = gather_rows(_rows(sheet, padded))
+    # The rows' cells start at the first column that is used.
+    first = sheet.start[1] if sheet.start else 0
+    merged = [(top, end, left - first) for top, end, left in merged]
+    return Grid(cells, sheet=name, hidden=hidden, merged=merged)
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[tuple[int, list[str | None]]]:
+def _rows(
+    sheet: "CalamineSheet", padded: dict[int, dict[int, str]]
+) -> Iterator[tuple[int, list[str | None]]]:
     if sheet.start is None:
         return
     for number, row in enumerate(sheet.iter_rows(empty_as_none=True), 1):
+        for column, shown in padded.get(number, {}).items():
+            row[column - sheet.start[1]] = shown
         if row.count(None) < len(row):
             yield number, [c if c is None or isinstance(c, str) else _shown(c) for c in row]
 

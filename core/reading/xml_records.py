@@ -1,7 +1,11 @@
 """Telling an XML file that lists records from one that holds a single text."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from xml.etree.ElementTree import Element
+
+from .content import Grid
+from .records import list_grid
 
 Record = dict[str, list[str]]
 
@@ -9,6 +13,9 @@ Record = dict[str, list[str]]
 _PROSE = frozenset(
     {"p", "para", "div", "lg", "l", "line", "sp", "s", "w", "chapter", "section", "teiHeader"}
 )
+_FEEDS = ("rss", "feed", "RDF")
+# The fullest form of an entry's text comes first.
+_ENTRY_TEXTS = ("encoded", "content", "description", "summary")
 
 
 def local_name(name: str) -> str:
@@ -43,3 +50,17 @@ def _fields(record: Element, text_of: Callable[[Element], str]) -> Record:
         for attribute, value in child.attrib.items():
             fields.setdefault(f"{name}.{local_name(attribute)}", []).append(value)
     return fields
+
+
+def feed_grid(root: Element, text_of: Callable[[Element], str]) -> Grid | None:
+    """A row for each entry of an RSS or Atom feed."""
+    if local_name(root.tag) not in _FEEDS:
+        return None
+    records = []
+    for entry in root.iter():
+        if local_name(entry.tag) in ("item", "entry"):
+            fields = _fields(entry, text_of)
+            source = next((name for name in _ENTRY_TEXTS if any(fields.get(name, ()))), "")
+            text = fields.pop(source) if source else fields.get("title", [])
+            records.append({**fields, "text": text})
+    return replace(list_grid(records), text_column="text") if records else None

@@ -1,13 +1,21 @@
 """Cut documents into smaller ones that remember their source and position."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
 
+import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, check_document_count
+from ..runtime import progress
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..runtime.settings import settings
+from .chapters_table import section_table, without_title_pages
+from .guessing import propose_language
 from .scripts import UNSPACED, is_japanese, space_out
-from .sentences import CANDIDATE, starts_sentence
+from .sentences import sentence_rule
 
 # Each unit's label, and the word for one piece in a title.
 UNITS = {
@@ -16,109 +24,157 @@ UNITS = {
     "sentences": ("Sentences", "sentence"),
     "lines": ("Lines", "line"),
     "words": ("Runs of words", "part"),
-    "headings": ("At a heading", "section"),
+    "headings": ("Chapters or headings", "section"),
 }
 _LINE = r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+"
 _TEXT = pl.col("text")
 # A code point that Unicode keeps out of texts, to mark words where there are no spaces.
 _WORD_END = "\ufdd0"
+_BYTES_A_STEP = 2_000_000
+_SECONDS_A_BYTE = 6e-8
 
 
-def _is_heading(line: pl.Expr, heading: str) -> pl.Expr:
-    # Not lower case unless it was typed so: a wrapped line may well begin with "chapter".
-    forms = "|".join(map(pl.escape_regex, {heading, heading.upper(), heading.capitalize()}))
-    whole_word = r"(?:[^\p{L}]|$)" if heading[-1].isascii() and heading[-1].isalpha() else ""
-    return line.str.contains(rf"^[\s#]*(?:{forms}){whole_word}") & (line.str.len_chars() < 120)
-
-
-def _rule(by: str, words: int, heading: str) -> tuple[str, pl.Expr]:
+def _rule(by: str, words: int) -> tuple[str, pl.Expr]:
     """A pattern that cuts a text into scraps, and which scraps start a new piece."""
     blank = ~_TEXT.str.contains(r"\S")
     # Word processors save a paragraph as one long line, with no blank line after it.
     unwrapped = (~blank.any() & (_TEXT.str.len_chars().max() > 200)).over("row")
     return {
         "paragraphs": (_LINE, blank.shift() | unwrapped),
-        "sentences": (CANDIDATE, starts_sentence(_TEXT)),
         "lines": (_LINE, pl.lit(True)),
         "words": (
             rf"[^\s{_WORD_END}]+[\s{_WORD_END}]*",
             pl.int_range(pl.len()).over("row") % words == 0,
         ),
-        "headings": (_LINE, _is_heading(_TEXT, heading)),
     }[by]
 
 
-def cut(text: pl.Series, by: str, words: int = 200, heading: str = "CHAPTER") -> pl.DataFrame:
-    """The pieces' `text`, each with the `row` that it came from."""
-    scrap, starts = _rule(by, words, heading)
+def _steps(text: pl.Series) -> Iterator[tuple[int, pl.Series]]:
+    """The texts a few megabytes at a time, each run with its first row."""
+    ends = np.cumsum(text.str.len_bytes().fill_null(0).to_numpy(), dtype=np.int64)
+    firsts = np.flatnonzero(np.diff(ends // _BYTES_A_STEP)) + 1
+    for start, stop in progress.over(list(pairwise([0, *firsts.tolist(), len(text)]))):
+        yield start, text[start:stop]
+
+
+def _scraps(text: pl.Series, rule: tuple[str, pl.Expr]) -> pl.DataFrame:
+    """Each scrap's `row` and `text`, and whether it `starts` a piece."""
+    scraps = pl.LazyFrame({"text": text}).with_row_index("row")
+    scraps = scraps.with_columns(_TEXT.str.extract_all(rule[0])).explode("text").drop_nulls()
+    starts = rule[1] | pl.col("row").is_first_distinct()
+    return scraps.collect(engine="streaming").with_columns(starts=starts)
+
+
+def _check_count(text: pl.Series, by: str, words: int, rule: tuple[str, pl.Expr]) -> None:
+    """Refuse too many pieces before any is made."""
+    limit = settings().max_documents
+    sizes = text.str.len_bytes().cast(pl.Int64)
+    if sizes.sum() / (words if by == "words" else 1) + len(text) <= limit:
+        return
+    if by == "words":
+        counts = (own.str.count_matches(rule[0]).add(words - 1) // words for _, own in _steps(text))
+        check_document_count(sum(int(own.sum()) for own in counts))
+    elif sum(int(own.str.count_matches(rule[0]).sum()) for _, own in _steps(text)) > limit:
+        is_piece = pl.col("starts") & _TEXT.str.contains(r"\S")
+        check_document_count(
+            sum(len(_scraps(own, rule).filter(is_piece)) for _, own in _steps(text))
+        )
+
+
+def cut(
+    text: pl.Series,
+    by: str,
+    words: int = 200,
+    language: str | None = None,
+    *,
+    limited: bool = False,
+) -> pl.DataFrame:
+    """The pieces' `text`, each with the `row` that it came from. `limited` counts them first."""
+    rule = (
+        sentence_rule(language or propose_language(text)) if by == "sentences" else _rule(by, words)
+    )
     if by == "words" and len(rows := text.str.contains(UNSPACED).arg_true()):
         japanese = is_japanese(unspaced := text.gather(rows))
-        text = text.clone().scatter(rows, [space_out(own, japanese, _WORD_END) for own in unspaced])
-    scraps = pl.LazyFrame({"text": text}).with_row_index("row")
-    scraps = scraps.with_columns(_TEXT.str.extract_all(scrap)).explode("text").drop_nulls()
-    piece = (starts | pl.col("row").is_first_distinct()).cum_sum().alias("piece")
-    return (
-        scraps.collect(engine="streaming")
-        .with_columns(piece)
-        .group_by("piece", maintain_order=True)
-        .agg(pl.col("row").first(), _TEXT.str.join())
-        .select("row", _TEXT.str.replace_all(_WORD_END, "", literal=True).str.strip_chars())
-        .filter(_TEXT != "")
-    )
-
-
-def _sections(text: pl.Series, heading: str) -> pl.DataFrame:
-    first_line = _TEXT.str.extract(r"^([^\r\n]*)")
-    name = pl.when(_is_heading(first_line, heading)).then(first_line.str.strip_chars("# \t"))
-    # Each volume of a novel may have its own chapter I.
-    repeat = pl.int_range(1, pl.len() + 1).over("row", "section")
-    again = pl.when(repeat > 1).then(pl.format(" ({})", repeat)).otherwise(pl.lit(""))
-    named = cut(text, "headings", heading=heading).with_columns(section=name)
-    return named.with_columns(section=pl.col("section") + again)
+        with progress.part(0, 0.2):
+            spaced = [space_out(own, japanese, _WORD_END) for own in progress.over(unspaced)]
+        text = text.clone().scatter(rows, spaced)
+    if limited:
+        with progress.part(0.2, 0.3):
+            _check_count(text, by, words, rule)
+    with progress.part(0.3, 1):
+        return pl.concat(
+            _scraps(own, rule)
+            .group_by(pl.col("starts").cum_sum(), maintain_order=True)
+            .agg(pl.col("row").first() + first, _TEXT.str.join())
+            .select("row", _TEXT.str.replace_all(_WORD_END, "", literal=True).str.strip_chars())
+            .filter(_TEXT != "")
+            for first, own in _steps(text)
+        ).rechunk()
 
 
 def _free_name(name: str, taken: Mapping[str, object]) -> str:
     return _free_name(f"{name}_", taken) if name in taken else name
 
 
-def split(corpus: Corpus, by: str, *, words: int = 200, heading: str = "CHAPTER") -> Corpus:
-    """Pieces keep their source's metadata, and gain `source`, `position` and maybe `section`."""
+@takes(lambda corpus, **_: corpus.text.estimated_size() * _SECONDS_A_BYTE)
+def split(
+    corpus: Corpus,
+    by: str,
+    *,
+    words: int = 200,
+    heading: str = "",
+    title_pages: bool = False,
+    language: str | None = None,
+) -> Corpus:
+    """Pieces keep their source's metadata, and gain `source`, `position` and maybe `section`.
+
+    Headings are found unless `heading` gives the word that they start with. At headings, title
+    pages and contents lists are left out unless `title_pages` keeps them.
+    """
     _, noun = choose(UNITS, by, "way to split")
-    heading = heading.strip()
     if by == "files":
         return corpus
-    if words < 1 or not heading:
-        raise InputError("Give at least one word a run, and the word that headings start with.")
-    pieces = _sections(corpus.text, heading)
-    has_sections = pieces["section"].count() > 0
-    if by == "headings" and not has_sections:
-        raise InputError(
-            f"No line starts with “{heading}”: type the word that headings start with."
-        )
+    if words < 1:
+        raise InputError("Give at least one word a run.")
+    with progress.part(0, 0.9 if by == "headings" else 0.2):
+        pieces = section_table(corpus, heading := heading.strip())
+    added = [name for name in ("volume", "section") if pieces[name].count()]
+    left_out = corpus.left_out
     if by != "headings":
-        smaller = cut(pieces["text"], by, words)
+        with progress.part(0.2, 0.9):
+            smaller = cut(pieces["text"], by, words, language, limited=True)
         pieces = pieces[smaller["row"]].with_columns(smaller["text"])
+    elif not added:
+        cause = f"No line starts with “{heading}”" if heading else "No headings were found"
+        raise InputError(f"{cause}: type the word that headings start with, or split another way.")
+    elif not title_pages:
+        pieces, aside = without_title_pages(pieces, corpus.title)
+        left_out += aside
     check_document_count(len(pieces))
 
     position = pl.int_range(1, pl.len() + 1).over("row").cast(pl.String)
     place = pl.concat_str(
-        pl.col("source"),
-        pl.col("section"),
+        "source",
+        "volume",
+        "section",
         pl.when(pl.col("section").is_null() | (by != "headings")).then(f"{noun} " + position),
         separator=", ",
         ignore_nulls=True,
     )
     pieces = pieces.with_columns(source=corpus.title.gather(pieces["row"]), position=position)
-    fields = {name: column.gather(pieces["row"]) for name, column in corpus.fields.items()}
-    for name in ["source", "position", *(["section"] if has_sections else [])]:
-        fields[_free_name(name, fields)] = pieces[name]
-    return Corpus(pieces["text"], pieces.select(place).to_series(), fields, corpus.left_out)
+    fields = {_free_name(n, corpus.fields): pieces[n] for n in ["source", "position", *added]}
+    titles = pieces.select(place).to_series()
+    cut_up = corpus.pieces(pieces["row"].to_numpy(), pieces["text"], titles, fields)
+    return replace(cut_up, left_out=left_out)
 
 
 def pasted(text: str, by: str = "lines", first_number: int = 1) -> Corpus:
     """One text as documents, titled by number."""
     choose(UNITS, by, "way to split")
     whole = pl.Series([text.strip()] if text.strip() else [], dtype=pl.String)
-    texts = whole if by == "files" else cut(whole, by)["text"]
+    if by == "headings":
+        texts = section_table(Corpus.from_texts(whole), "")["text"]
+    else:
+        texts = whole if by == "files" else cut(whole, by, limited=True)["text"]
     numbers = range(first_number, first_number + len(texts))
     return Corpus.from_texts(texts, [f"Document {number}" for number in numbers])

@@ -17,7 +17,7 @@ SPLIT = declare(
     )
 )
 RUN = declare(Number("run", "Words in a run", 200, 1, 100_000, decides=Stage.DOCUMENTS))
-HEADING = declare(Text("heading", "Headings start with", "CHAPTER", decides=Stage.DOCUMENTS))
+HEADING = declare(Text("heading", "Headings start with", "", decides=Stage.DOCUMENTS))
 
 
 def controls() -> dict[str, Any]:

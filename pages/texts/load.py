@@ -7,8 +7,9 @@ import polars as pl
 import streamlit as st
 
 from lexiscope import Corpus, InputError
-from lexiscope.core.reading.batch import Reading, read_files
+from lexiscope.core.reading.batch import read_files
 from lexiscope.core.reading.formats import EXTENSIONS
+from lexiscope.core.reading.load import Reading
 from lexiscope.core.reading.tables import TableChoice, TablePreview
 from lexiscope.core.storage import references
 from lexiscope.core.storage.samples import SAMPLES, load_sample

@@ -5,6 +5,7 @@ import pytest
 
 from lexiscope.core.reading.batch import read, read_files
 from lexiscope.core.reading.tables import TableChoice
+from lexiscope.core.runtime import progress
 from lexiscope.core.runtime.errors import InputError
 from tests.support.documents import corpus_of, load, places, zipped
 
@@ -80,8 +81,10 @@ def test_an_uploads_name_is_only_a_label(tmp_path):
 
 def test_progress_rises_to_one_inside_a_zip():
     seen = []
-    read_files([("a.zip", zipped({f"{n}.txt": "x" for n in range(4)}))], progress=seen.append)
-    assert seen[:4] == [0.25, 0.5, 0.75, 1.0]
+    with progress.heard_by(seen.append):
+        read_files([("a.zip", zipped({f"{n}.txt": "x" for n in range(4)}))])
+    assert seen == sorted(seen)
+    assert sorted(set(seen)) == [0, 0.25, 0.5, 0.75, 1.0]
 
 
 def test_read_says_why_nothing_was_read(tmp_path):

@@ -26,7 +26,7 @@ STORIES = {
     "md": "---\ntitle: Menu\n---\n# CHAPTER I\n\nThe **café’s** soup was good.\n\n"
     "- See [the menu](https://example.invalid/menu).\n",
     "html": f"<title>Tab</title><style>p{{}}</style><script>var a</script><!-- no -->{HTML}"
-    '<p hidden>Unseen <b>words</b></p><img src="a.png">',
+    '<img src="a.png">',
     "xml": "<story><name>CHAPTER I</name><text>The <x>caf</x>é’s soup was good.</text>"
     "<text>See the menu.</text></story>",
     "docx": docx(
@@ -58,7 +58,7 @@ def test_every_format_gives_the_same_paragraphs(extension):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, line_end):
-    assert decode(STORY.replace("\n", line_end).encode(encoding)) == STORY
+    assert decode(STORY.replace("\n", line_end).encode(encoding)).text == STORY
 
 
 def test_a_stray_nul_is_a_space():

@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 from lexiscope.core.reading import isolation
-from lexiscope.core.reading.batch import read_files
+from lexiscope.core.reading.batch import read, read_files
 from tests.support.documents import (
     corpus_of,
     docx,
@@ -104,10 +104,20 @@ def test_unpacked_size(name, tmp_path):
     assert "2 MB (LEXISCOPE_MAX_UNPACKED_MB)" in read_capped(tmp_path / name, MAX_UNPACKED_MB=2)
 
 
-def test_upload_size_is_checked_before_reading(tmp_path):
+def test_only_uploads_are_held_to_the_upload_limit(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_MAX_UPLOAD_MB", "1")
+    monkeypatch.setenv("LEXISCOPE_MAX_UNPACKED_MB", "6")
+    assert "1 MB (LEXISCOPE_MAX_UPLOAD_MB)" in load("a.txt", LONG).problem
+    (tmp_path / "a.txt").write_text(LONG)
+    for name in "bc":
+        (tmp_path / f"{name}.zip").write_bytes(zipped({"a.txt": LONG}))
+    assert read(tmp_path).texts == [LONG.strip()] * 3
+
+
+def test_files_that_memory_could_not_hold_are_refused_before_reading(tmp_path):
     with (tmp_path / "a.txt").open("wb") as file:
-        file.truncate(3_000_000_000)
-    assert "200 MB (LEXISCOPE_MAX_UPLOAD_MB)" in read_capped(tmp_path / "a.txt")
+        file.truncate(4_000_000_000)
+    assert "LEXISCOPE_MAX_WORK_MB" in read_capped(tmp_path / "a.txt")
 
 
 @pytest.mark.parametrize("count", [11, 5000])

@@ -65,7 +65,8 @@ SAME_TABLE = {
 def test_one_table_saved_in_many_ways(name):
     corpus = corpus_of(name, SAME_TABLE[name])
     assert (corpus.texts, corpus.metadata, corpus.left_out) == (TEXTS, METADATA, ())
-    assert corpus.titles == ["Row 1", "Row 2", "Row 3", "Row 4"]
+    rows = [1, 5, 6, 7] if name == "gaps.csv" else [1, 2, 3, 4]
+    assert (corpus.row.tolist(), corpus.titles) == (rows, [f"Row {row}" for row in rows])
 
 
 @pytest.mark.parametrize(

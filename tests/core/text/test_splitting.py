@@ -17,7 +17,7 @@ NOVEL = (
 @given(texts=st.lists(any_text, max_size=3))
 def test_splitting_loses_no_text(by, texts):
     corpus = lexiscope.Corpus.from_texts([*texts, NOVEL, "\nCHAPTER 1\n".join(texts)])
-    pieces = lexiscope.split(corpus, by, words=2)
+    pieces = lexiscope.split(corpus, by, words=2, title_pages=True)
     for title, text in zip(corpus.titles, corpus.texts, strict=True):
         own = [at for at, source in enumerate(pieces.metadata["source"]) if source == title]
         assert "".join("".join(pieces.texts[at] for at in own).split()) == "".join(text.split())
@@ -31,7 +31,7 @@ def test_pieces_remember_where_they_were():
     assert pieces.titles[2] == "Emma, CHAPTER I, paragraph 3"
     assert (pieces.metadata["source"][2], pieces.metadata["source_"][2]) == ("attic", "Emma")
     sections = lexiscope.split(corpus, "headings").metadata["section"]
-    assert sections == [None, "CHAPTER I", "CHAPTER II", "CHAPTER I (2)"]
+    assert sections == ["CHAPTER I", "CHAPTER II", "CHAPTER I (2)"]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_blank_line_ends_a_sentence_and_a_wrapped_line_does_not():
 
 
 def test_refusals():
-    with pytest.raises(lexiscope.InputError, match="No line starts with"):
+    with pytest.raises(lexiscope.InputError, match="No headings were found"):
         lexiscope.split(lexiscope.Corpus.from_texts(["Chapters are long"]), "headings")
     with pytest.raises(lexiscope.InputError, match="no text"):
         lexiscope.split(lexiscope.Corpus.from_texts([" \n", ""]), "sentences")

@@ -1,0 +1,70 @@
+"""What is set aside as not being the text, and can be kept on request."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..corpus.documents import LeftOut
+from ..runtime.errors import choose
+from .outline import take_outline
+
+Keep = frozenset[str]
+
+_QUOTED = 80
+
+
+class Kind(NamedTuple):
+    label: str
+    reason: str
+
+
+KINDS = {
+    "licence": Kind(
+        "Project Gutenberg’s header and licence", "Project Gutenberg’s notices are not the book."
+    ),
+    "running-heads": Kind(
+        "Running heads and page numbers", "Running heads and page numbers are not the text."
+    ),
+    "gibberish": Kind(
+        "Pages of gibberish",
+        "The text layer is gibberish, as its font doesn’t say which letters it draws: "
+        "run OCR on the PDF.",
+    ),
+    "hidden": Kind("Hidden text", "Hidden text is not shown to a reader."),
+    "comments": Kind("Comments", "Comments are not part of the text."),
+    "marks": Kind(
+        "Ruby readings, line numbers and note marks",
+        "Ruby readings, line numbers and note marks stand beside the text.",
+    ),
+    "apparatus": Kind(
+        "TEI’s header and apparatus", "The header, deletions and variants are not the edited text."
+    ),
+    "markup": Kind("HTML tags and entities", "HTML tags were removed, and entities spelled out."),
+    "notices": Kind("Notices and sounds", "Notices, attachments and sounds are not speech."),
+    "notes": Kind("Rows that are not data", "The row is not data."),
+    "layout": Kind(
+        "A text file as one document", "The file’s layout was read as columns, and is not text."
+    ),
+}
+
+
+def kept(names: str | Iterable[str]) -> Keep:
+    keep = frozenset([names] if isinstance(names, str) else names)
+    for name in keep:
+        choose(KINDS, name, "thing to keep")
+    return keep
+
+
+def quoted(sample: str) -> str:
+    """Its first words, to follow a reason."""
+    words = " ".join(take_outline(sample[: 20 * _QUOTED])[0].split())
+    return words and f" “{words[:_QUOTED]}{'…' * (len(words) > _QUOTED)}”"
+
+
+def set_aside(kind: str, place: str, sample: str = "") -> LeftOut:
+    return LeftOut(place, KINDS[kind].reason + quoted(sample))
+
+
+def kinds_in(left_out: Iterable[LeftOut]) -> list[str]:
+    """The names that `keep` takes to bring these back."""
+    reasons = {reason for _, reason in left_out}
+    return [name for name, kind in KINDS.items() if any(r.startswith(kind.reason) for r in reasons)]

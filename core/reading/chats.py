@@ -1,0 +1,79 @@
+"""WhatsApp's exported chats, from Android and iOS: a row for each message."""
+
+import re
+
+from ..runtime import progress
+from .aside import Keep, set_aside
+from .content import Grid, named_grid
+from .limits import check_row_count
+
+_DAY = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
+_HALF = r"(?:[AaPp]\.?\s?[Mm]\.?|[上下]午|午[前後]|오[전후]|vorm\.|nachm\.)"
+_CLOCK = rf"(?:{_HALF}\s?)?\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?(?:\s?{_HALF})?"
+# "03/04/2024, 09:10 - " on Android, "[03/04/2024, 09:10:11] " on iOS.
+_STAMP = re.compile(
+    rf"^[\u200e\u200f]?(?:\[(?={_DAY}[^\]\n]+\])|(?=[^\n]{{10,40}} [-–] ))"
+    rf"({_DAY})[,،]? (?:à |um )?({_CLOCK})(?:\]| [-–]) ",
+    re.MULTILINE,
+)
+_SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:[ \n]|$)")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
+_EDITED = re.compile(
+    r"\s*\u200e?<(?:This message was edited|[^<>\n]*(?:edit|modifi|bearbeit)\w*\.?)>$"
+)
+# Android puts a missing attachment in angle brackets in any language. iOS starts its own words
+# with a left-to-right mark.
+_ATTACHMENT = re.compile(
+    r"\u200e?<[^\W\d][^<>\n]*>$|[^\n]*\u200e(?:document omitted|<attached: [^\n]*>)$|\u200e[^\n]*$"
+    r"|(?:image|video|audio|sticker|GIF|document) omitted$|\S[^\n]*\.\w{3,4} \(file attached\)$"
+    r"|(?:null|This message was deleted|You deleted this message|Missed (?:voice|video) call)\.?$",
+    re.MULTILINE,
+)
+_LOG_LEVELS = frozenset({"INFO", "DEBUG", "WARN", "WARNING", "ERROR", "CRITICAL", "TRACE"})
+_SAMPLE_LENGTH = 20_000
+
+
+def is_chat(text: str) -> bool:
+    sample = text[:_SAMPLE_LENGTH].lstrip()
+    if not _STAMP.match(sample):
+        return False
+    senders = [_SENDER.match(sample, stamp.end()) for stamp in _STAMP.finditer(sample)]
+    return any(senders) and not any(sender[1] in _LOG_LEVELS for sender in senders if sender)
+
+
+def read_chat(text: str, keep: Keep) -> list[Grid]:
+    columns: dict[str, list[str]] = {"time": [], "sender": [], "text": []}
+    left_out = []
+    stamps = _STAMP.finditer(text := text.lstrip())
+    stamp, number = next(stamps, None), 0
+    while stamp:
+        following = next(stamps, None)
+        entry = text[stamp.end() : following.start() if following else len(text)].rstrip()
+        if not (number := number + 1) % 1000:
+            check_row_count(number)
+            progress.report(stamp.end() / len(text))
+        sender = _SENDER.match(entry)
+        said = entry[sender.end() :] if sender else entry
+        if "notices" not in keep:
+            speech = _speech(said) if sender else ""
+            if not speech:
+                left_out.append(set_aside("notices", f"message {number}", entry))
+            said = speech
+        if said:
+            columns["time"].append(" ".join(f"{stamp[1]} {stamp[2]}".split()))
+            columns["sender"].append(_clean(sender[1]).lstrip("~\u202f ") if sender else "")
+            columns["text"].append(_clean(said))
+        stamp = following
+    return [named_grid(columns, "message", left_out)]
+
+
+def _speech(message: str) -> str:
+    """What the sender typed, such as the caption under an attachment."""
+    if message.endswith(">"):
+        message = _EDITED.sub("", message)
+    attachment = _ATTACHMENT.match(message)
+    return (message[attachment.end() :] if attachment else message).strip()
+
+
+def _clean(text: str) -> str:
+    return text if text.isascii() else _DIRECTION_MARKS.sub("", text)

@@ -1,0 +1,96 @@
+"""Running heads and page numbers: lines at a page's edge that other pages repeat."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
+
+from .numerals import ROMAN, roman_value
+from .outline import MARKS
+from .pdf_pages import SENTENCE_END, EdgeRow, Page
+
+# The line without a number, and how far that number is from the page's.
+Key = tuple[str, int | None]
+
+_NUMBER = re.compile(rf"\d{{1,9}}|\b(?=[ivxlc])(?i:{ROMAN})\b")
+_FIGURES = re.compile(r"[\d#]+")
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:(?:page|p\.|seite|página) ?)?#(?: ?(?:of|/|von|de) ?\d+)?\W*", re.I
+)
+# With a chapter on each page, their numbers rise as the pages' do.
+_HEADING = re.compile(r"(?:chapter|part|book|section|article|act|scene|question) #", re.I)
+# Stands for any wording beside a page's number, which takes more pages to prove.
+_ANY, _NUMBERED_PAGES = "", 8
+_MOST_NUMBERS = 12
+_SHORTEST_WORDED, _LONGEST_HEAD = 30, 80
+
+
+def running_heads(pages: list[Page]) -> list[set[int]]:
+    """For each page, the lines to set aside."""
+    keys = [
+        {at: set(_keys(page, at)) for rows in page.edges for row in rows for at in row.lines}
+        for page in pages
+    ]
+    seen = Counter(key for own in keys for key in set().union(*own.values()))
+    least = 2 if len(pages) <= 4 else 3
+    repeated = {
+        key
+        for key, count in seen.items()
+        if count >= (_NUMBERED_PAGES if key[0] == _ANY else least)
+    }
+    offsets = {0} | {offset for _, offset in repeated if offset is not None}
+    repeated |= {key for key in seen if key[1] in offsets and _PAGE_NUMBER.fullmatch(key[0])}
+
+    # Pages that are alike throughout have no running head, so one must leave a body somewhere.
+    found = [_at_edges(page, own, repeated) for page, own in zip(pages, keys, strict=True)]
+    proven = {
+        key
+        for page, own, lines in zip(pages, keys, found, strict=True)
+        if len(lines) < len(page.lines)
+        for at in lines
+        for key in own[at] & repeated
+    }
+    # Words that head other pages are a running head here too, even with no gap under them.
+    worded = {_wording(line) for line, _ in proven if len(line) > _SHORTEST_WORDED}
+    return [
+        {
+            at
+            for at in own
+            if (at in lines and own[at] & proven) or _wording(page.lines[at]) in worded
+        }
+        for page, own, lines in zip(pages, keys, found, strict=True)
+    ]
+
+
+def _wording(line: str) -> str:
+    return " ".join(_FIGURES.sub("", line).split())
+
+
+def _keys(page: Page, at: int) -> Iterator[Key]:
+    line = " ".join(page.lines[at].split())
+    if not line or line[0] in MARKS:
+        return
+    yield line, None
+    for found in list(_NUMBER.finditer(line))[:_MOST_NUMBERS]:
+        rest = f"{line[: found.start()]}#{line[found.end() :]}"
+        if found[0] and not _HEADING.match(rest):
+            value = int(found[0]) if found[0].isdigit() else roman_value(found[0])
+            # Facing pages have their number at opposite ends.
+            bare = rest if _PAGE_NUMBER.fullmatch(rest) else rest.strip("# ")
+            yield bare, value - page.number
+            if bare != rest and len(line) < _LONGEST_HEAD and not SENTENCE_END.search(line):
+                # A head that changes with each section is known by its page number alone.
+                yield _ANY, value - page.number
+
+
+def _at_edges(page: Page, keys: dict[int, set[Key]], repeated: set[Key]) -> set[int]:
+    def repeats(row: EdgeRow) -> list[int]:
+        return [at for at in row.lines if keys[at] & repeated]
+
+    lines: set[int] = set()
+    for rows in page.edges:
+        outer = list(takewhile(repeats, rows))
+        while outer and not outer[-1].is_apart:
+            outer.pop()
+        lines.update(at for row in outer for at in repeats(row))
+    return lines

@@ -1,0 +1,85 @@
+"""The lines of a PDF's page, with their places. Calls into pdfium are what costs, so they are few."""
+
+import ctypes
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfTextPage
+
+# pdfium joins two lines where the first ends in a hyphen, and puts this in its place.
+HYPHEN = "\ufffe"
+_LINE = re.compile(f"\\S[^\r\n{HYPHEN}]*{HYPHEN}?")
+_LINES_PROBED = 4
+# In heights of a line. Justified words stand closer.
+_GUTTER = 0.85
+
+
+class Line(NamedTuple):
+    text: str
+    left: float
+    right: float
+    bottom: float
+    height: float
+
+
+class LineFinder:
+    def __init__(self, page: "PdfTextPage") -> None:
+        from pypdfium2 import raw
+
+        # The bare handle is quicker to pass, but lives only as long as its owner.
+        self._owner, self._page = page, page.raw
+        self._raw, self._box = raw, raw.FS_RECTF()
+        self.text = page.get_text_range(errors="replace").replace("\x02", HYPHEN)
+        # pdfium counts UTF-16 units, and leaves some of its characters out of the text.
+        self._wide = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", self.text)]
+        self._is_direct = not self._wide and page.count_chars() == len(self.text)
+
+    def lines(self) -> list[Line]:
+        spans = [(found.start(), found[0].rstrip()) for found in _LINE.finditer(self.text)]
+        longest = sorted(spans, key=lambda span: -len(span[1]))[: len(spans) * 3 // 4 + 1]
+        probed = longest[:: max(1, len(longest) // _LINES_PROBED)]
+        if any(self._gaps(*span) for span in probed):
+            spans = [piece for span in spans for piece in self._cut(*span)]
+        return [self._line(start, text) for start, text in spans]
+
+    def _index(self, offset: int) -> int:
+        if self._is_direct:
+            return offset
+        units = offset + bisect_left(self._wide, offset)
+        return int(self._raw.FPDFText_GetCharIndexFromTextIndex(self._page, units))
+
+    def _line(self, start: int, text: str) -> Line:
+        box, locate = self._box, self._raw.FPDFText_GetLooseCharBox
+        locate(self._page, self._index(start), box)
+        left, right = box.left, box.right
+        # The last letter gives the height, since the first may be a drop capital.
+        locate(self._page, self._index(start + max(len(text) - 2, 0)), box)
+        left, right = min(left, box.left), max(right, box.right)
+        return Line(text, left, right, box.bottom, box.top - box.bottom)
+
+    def _gaps(self, start: int, text: str) -> list[float]:
+        """Where a wide gap ends. A page drawn row by row has the lines of its columns joined."""
+        first = self._index(start)
+        count = self._raw.FPDFText_CountRects(self._page, first, len(text))
+        if count < 2:
+            return []
+        sides = left, top, right, bottom = [ctypes.c_double() for _ in range(4)]
+        boxes = []
+        for number in range(count):
+            self._raw.FPDFText_GetRect(self._page, number, *sides)
+            boxes.append((left.value, right.value, top.value - bottom.value))
+        least = _GUTTER * max(self._line(start, text).height, *(box[2] for box in boxes))
+        return [after[0] for box, after in pairwise(boxes) if after[0] - box[1] > least]
+
+    def _cut(self, start: int, text: str) -> list[tuple[int, str]]:
+        def right_of(offset: int) -> float:
+            self._raw.FPDFText_GetLooseCharBox(self._page, self._index(start + offset), self._box)
+            return float(self._box.right)
+
+        words = [found.start() for found in re.finditer(r"\S+", text)]
+        places = {bisect_left(words, x, key=right_of) for x in self._gaps(start, text)}
+        cuts = sorted({0, len(text), *(words[at] for at in places if at < len(words))})
+        return [(start + a, text[a:b].rstrip()) for a, b in pairwise(cuts)]

@@ -1,0 +1,95 @@
+"""Collects a marked-up document's text as a browser lays it out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from . import outline
+from .aside import KINDS, Keep, set_aside
+from .content import Document
+
+# Characters that XML can't contain. A verse asks for a break on both sides; neighbours share one.
+LINE, PARAGRAPH, VERSE, MID_WORD = "\x01", "\x02", "\x03", "\x04"
+_BLANK = " \t\n\r\xa0" + LINE + PARAGRAPH + VERSE
+_SPACES = re.compile("  +")
+_VERSE_BREAK = re.compile(f"{VERSE}[ {VERSE}]*")
+_PARAGRAPH_BREAK = re.compile("\n\n[\n\xa0]+")
+
+
+def names(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+class Prose:
+    """White space collapses, and only the breaks above count."""
+
+    def __init__(self, keep: Keep = frozenset()) -> None:
+        self._keep = keep
+        self._pieces: list[str] = []
+        self._outer: list[list[str]] = []
+        self._aside: defaultdict[str, list[str]] = defaultdict(list)
+        self._heading = 0
+        self.headings = 0
+
+    def add(self, text: str | None) -> None:
+        if not text:
+            return
+        if self._heading and (words := text.lstrip(_BLANK)):
+            text = text[: -len(words)] + outline.mark(self._heading) + words
+            self._heading = 0
+            self.headings += 1
+        self._pieces.append(text)
+
+    def add_lines(self, text: str) -> None:
+        self.add(text.replace("\n", LINE))
+
+    def ends_in_letter(self) -> bool:
+        return bool(self._pieces) and self._pieces[-1][-1].isalpha()
+
+    def heading(self, level: int) -> None:
+        """The next words start a heading. Level 0 takes that back."""
+        self._heading = level
+
+    def begin_aside(self, kind: str) -> None:
+        self._outer.append(self._pieces)
+        if kind not in self._keep:
+            self._pieces = self._aside[kind]
+        self._pieces.append(" ")
+
+    def end_aside(self) -> None:
+        self._pieces.append(" ")
+        self._pieces = self._outer.pop()
+
+    @contextmanager
+    def aside(self, kind: str) -> Iterator[None]:
+        self.begin_aside(kind)
+        yield
+        self.end_aside()
+
+    @contextmanager
+    def paragraph(self, heading: int = 0, edge: str = PARAGRAPH) -> Iterator[None]:
+        self.add(edge)
+        self.heading(heading)
+        yield
+        self.heading(0)
+        self.add(edge)
+
+    def text(self) -> str:
+        return _laid_out(self._pieces)
+
+    def document(self) -> Document:
+        samples = {kind: _laid_out(pieces) for kind, pieces in self._aside.items()}
+        notes = (set_aside(k, KINDS[k].label.lower(), text) for k, text in samples.items() if text)
+        return Document(self.text(), tuple(notes))
+
+
+def _laid_out(pieces: list[str]) -> str:
+    # Plain replacements run many times faster than one pattern that does it all.
+    text = "".join(pieces).replace("\n", " ").replace("\t", " ").replace("\r", " ")
+    text = _SPACES.sub(" ", text)
+    if MID_WORD in text:
+        text = re.sub(f"[-¬\xad]? ?{MID_WORD}[ {MID_WORD}{VERSE}]*", "", text)
+    text = _VERSE_BREAK.sub("\n", text).replace(LINE, "\n").replace(PARAGRAPH, "\n\n")
+    text = text.replace(" \n", "\n").replace("\n ", "\n")
+    return _PARAGRAPH_BREAK.sub("\n\n", text).strip()
