@@ -26,7 +26,7 @@ def _cloud(tokens: Tokens, top: pl.DataFrame) -> None:
     ]
     with st.container(key="chart-word-cloud", gap=None):
         markup.show(*words[1::2][::-1], *words[::2], kind="cloud")
-        charts.save_buttons("word-cloud", "cloud")
+        charts.save_buttons("word-cloud", "cloud", title="The commonest words")
 
 
 def show(texts: Texts) -> None:
