@@ -7,7 +7,7 @@ from typing import Any
 
 _ENOUGH_SECONDS = 8
 _FEWEST_RUNS, _MOST_RUNS = 3, 5
-_TOO_LONG_TO_REPEAT = 20
+_TOO_LONG_TO_REPEAT = 8
 
 
 def seconds(work: Callable[[Any], object], prepare: Callable[[], object] = lambda: None) -> float:
@@ -33,5 +33,9 @@ def duration(value: float) -> str:
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|", flush=True)
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    for cells in rows:
+        row(cells)
+
+
+def row(cells: Sequence[object]) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)

@@ -80,7 +80,7 @@ class Walk:
         found = {kind: area.locator(where).locator("visible=true") for kind, where in KINDS.items()}
         if not (present := [kind for kind, each in found.items() if each.count()]):
             return None, None
-        weights = [3 if kind in ("popover", "tab") else 1 for kind in present]
+        weights = [{"popover": 5, "tab": 3}.get(kind, 1) for kind in present]
         kind = self.chance.choices(present, weights)[0]
         return kind, found[kind].nth(self.chance.randrange(found[kind].count()))
 
