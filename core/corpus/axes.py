@@ -8,7 +8,8 @@ import polars as pl
 
 from ..runtime.errors import InputError, choose
 from .columns import MOST_CATEGORIES, Column
-from .documents import Corpus, strings
+from .documents import Corpus
+from .values import strings
 
 BLANK = "(blank)"
 MOST_PERIODS = 2000

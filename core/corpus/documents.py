@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,10 +12,10 @@ import polars as pl
 from ..runtime.errors import InputError, choose
 from ..runtime.settings import settings, variable
 from .columns import MOST_CATEGORIES, TYPES, Column, free_name
-from .columns import natural_order as natural_order
 from .conditions import Condition, passing
 from .kinship import linked, same_texts
 from .sheets import Sheet
+from .values import strings
 
 _MOST_TIMES = 60
 
@@ -35,29 +34,6 @@ def check_document_count(count: int) -> None:
             f"That makes {count:,} documents, over the limit of {limit:,} "
             f"({variable('max_documents')}): load fewer texts, or split them into larger pieces."
         )
-
-
-def strings(values: Iterable[object]) -> pl.Series:
-    """The values as text. None, and what tables mark a missing value with, become null."""
-    if isinstance(values, pl.Series) and values.dtype == pl.String:
-        return values.alias("")
-    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
-        values = pl.Series(values)
-    if isinstance(values, pl.Series) and values.dtype.is_numeric():
-        return (values.fill_nan(None) if values.dtype.is_float() else values).cast(str).alias("")
-
-    if isinstance(values, list) and all(isinstance(value, str) for value in values[:1]):
-        with suppress(TypeError, UnicodeEncodeError):
-            return pl.Series(values, dtype=pl.String)
-
-    def spelled(value: object) -> str | None:
-        if isinstance(value, str):
-            # Half of a surrogate pair, as cut from an emoji, has no UTF-8 form.
-            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = str(value)
-        return None if text in ("None", "nan", "<NA>", "NaT") else text
-
-    return pl.Series(list(map(spelled, values)), dtype=pl.String)
 
 
 class Origin(NamedTuple):

@@ -1,7 +1,9 @@
 """Numbers, and marks for a missing value, as people write them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
+import numpy as np
 import polars as pl
 
 # Not "none" or "unknown", which are often real answers.
@@ -18,6 +20,29 @@ _NUMBER = (
 )
 _WITH_POINT = r"^(?:[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}|[0-9]*)(?:\.[0-9]+)?(?:[eE].*)?$"
 _WITH_COMMA = r"^(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]*)(?:,[0-9]+)?(?:[eE].*)?$"
+
+
+def strings(values: Iterable[object]) -> pl.Series:
+    """The values as text. None, and what tables mark a missing value with, become null."""
+    if isinstance(values, pl.Series) and values.dtype == pl.String:
+        return values.alias("")
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
+        values = pl.Series(values)
+    if isinstance(values, pl.Series) and values.dtype.is_numeric():
+        return (values.fill_nan(None) if values.dtype.is_float() else values).cast(str).alias("")
+
+    if isinstance(values, list) and all(isinstance(value, str) for value in values[:1]):
+        with suppress(TypeError, UnicodeEncodeError):
+            return pl.Series(values, dtype=pl.String)
+
+    def spelled(value: object) -> str | None:
+        if isinstance(value, str):
+            # Half of a surrogate pair, as cut from an emoji, has no UTF-8 form.
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = str(value)
+        return None if text in ("None", "nan", "<NA>", "NaT") else text
+
+    return pl.Series(list(map(spelled, values)), dtype=pl.String)
 
 
 def cleaned(values: pl.Series) -> pl.Series:

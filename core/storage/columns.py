@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 
 from ..corpus.conditions import Condition
-from ..corpus.documents import Corpus, strings
+from ..corpus.documents import Corpus
 from ..corpus.selections import selected
+from ..corpus.values import strings
 from ..groups.matching import containing
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall

@@ -16,6 +16,7 @@ from ..frame.steps import note, step
 from ..frame.texts import Texts
 from ..frame.visit import loaded_texts
 from . import chart, question
+from .chart_points import NAMING, point_name
 from .parameters import GROUP, POINT
 
 _KEY_TERMS = {1: ("words", "Word", 10), 2: ("phrases", "Phrase", 6)}
@@ -65,7 +66,7 @@ def _key_terms(texts: Texts, found: Comparison, selected: int | None) -> None:
 
 def _point(texts: Texts, found: Comparison, point: int, column: str | None) -> None:
     row = found.figures.row(point, named=True)
-    markup.show(markup.tag("b", chart.point_name(row)), dir="auto")
+    markup.show(markup.tag("b", point_name(row)), dir="auto")
     markup.formula(found.explain(point), across=True)
     among, counted = found.documents(point), step("documents", found.counted, point)
     if not len(among):
@@ -92,7 +93,7 @@ def _point(texts: Texts, found: Comparison, point: int, column: str | None) -> N
 
 def _numbers(found: Comparison) -> None:
     table = found.table
-    named = [key for key in chart.NAMING if key in table.columns][-1:]
+    named = [key for key in NAMING if key in table.columns][-1:]
     draw = {
         key: lambda row, key=key: markup.link(
             url.link(point=row["point"]), markup.shortened(row[key])
