@@ -81,7 +81,8 @@ def over_time(column: Column, period: str) -> Axis:
     days = starts.to_physical()
     if np.ptp(days.drop_nulls().to_numpy()) / length >= MOST_PERIODS:
         raise InputError(f"That makes over {MOST_PERIODS:,} periods: choose longer ones.")
-    all_starts = pl.date_range(starts.min(), starts.max(), every, eager=True)  # type: ignore[call-overload]
+    ends = pl.lit(starts).min(), pl.lit(starts).max()
+    all_starts = pl.select(pl.date_range(*ends, every)).to_series()
     codes = np.searchsorted(all_starts.to_physical().to_numpy(), days.fill_null(0).to_numpy())
     codes[days.is_null().to_numpy()] = -1
     return Axis(codes, all_starts.dt.strftime(form), all_starts, is_ordered=True)

@@ -1,7 +1,7 @@
 """A collection of documents, with their titles and metadata."""
 
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -80,7 +80,7 @@ class Corpus:
         # Polars takes a series' name, such as "^a.*$", for a pattern, so ours have none.
         if any(column.name for column in self.fields.values()):
             object.__setattr__(self, "fields", {n: c.alias("") for n, c in self.fields.items()})
-        columns = (self.title, self.row, self.source, *self.fields.values())
+        columns: tuple[Sized, ...] = (self.title, self.row, self.source, *self.fields.values())
         if any(len(column) != len(self) for column in columns):
             raise InputError("Give one title, and one value in each column, for every text.")
 

@@ -20,10 +20,10 @@ class Cells(NamedTuple):
     cell: np.ndarray
     amount: np.ndarray
     words: np.ndarray
-    count: int
+    size: int  # how many cells there are
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(self.cell, values, self.count)
+        return np.bincount(self.cell, values, self.size)
 
 
 def _documents(cells: Cells) -> Figures:

@@ -52,7 +52,9 @@ def _time_axis(found: Comparison, most_ticks: int) -> dict[str, Any]:
     starts = found.times.starts
     names = found.times.names.str.strip_prefix("Week of ")
     days = starts.to_numpy().astype("datetime64[h]")
-    margin = np.diff(days).max(initial=np.timedelta64(24, "h")) * (0.5 + len(days) / 60)
+    margin = np.timedelta64(
+        round(24 * PERIODS[found.period or "day"].days * (0.5 + len(days) / 60)), "h"
+    )
     return {
         "type": "date",
         "range": [
@@ -65,7 +67,7 @@ def _time_axis(found: Comparison, most_ticks: int) -> dict[str, Any]:
 
 
 def _overlaid(found: Comparison, parts: dict[str, pl.DataFrame], y: dict, alt: str) -> None:
-    traces, layout = [], dict[str, Any]()
+    traces, layout = list[Any](), dict[str, Any]()
     for (name, part), colour in zip(parts.items(), PALETTE, strict=False):
         # A little apart, so that no interval hides another.
         days = PERIODS[found.period or "day"].days * 0.1 * (len(traces) - len(parts) + 1) / 2

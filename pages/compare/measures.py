@@ -74,7 +74,7 @@ def _point(texts: Texts, found: Comparison, point: int, column: str | None) -> N
         return
     # Those that count come first.
     listed = np.concatenate([counted, np.setdiff1d(among, counted, assume_unique=True)])
-    own = {}
+    own: dict[str, Any] = {}
     if found.values:
         own["Counted"] = np.arange(len(listed)) < len(counted)
     elif found.measure == "mean":
@@ -131,7 +131,7 @@ def show() -> None:
             )
         if found.left_out:
             lacking = " or ".join(
-                filter(None, [asked["over"], found.measure == "mean" and asked["column"]])
+                filter(None, [asked["over"], asked["column"] if found.measure == "mean" else None])
             )
             markup.caption(
                 f"Left out for having no {lacking}: {markup.counted(found.left_out, 'document')}."

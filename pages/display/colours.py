@@ -46,7 +46,9 @@ def _key(corpus: Corpus, name: str) -> _Key:
     shown = np.sort(largest(sizes, len(names) if is_ordered else len(PALETTE)))
     coloured = names.gather(shown[sizes[shown] > 0]).to_list()
     colours = dict(zip(coloured, for_groups(coloured, is_ordered), strict=True))
-    return _Key(colours, pl.Series([n if n in colours else None for n in names], dtype=str)[codes])
+    return _Key(
+        colours, pl.Series([n if n in colours else None for n in names], dtype=pl.String)[codes]
+    )
 
 
 def _key_of(texts: Texts) -> _Key:
