@@ -49,8 +49,11 @@ class Shelf:
 
     def sizes(self, folder: str = "") -> dict[str, int]:
         """The files in a folder, however long the listing takes."""
+        if folder:
+            # Where a folder is missing, s3fs's `ls` lists all of the one above it.
+            return {name.rpartition("/")[2]: n for name, n in self.sizes_below(folder).items()}
         with reporting_outages(), suppress(FileNotFoundError):
-            found = self.fs.ls(self.path(folder).rstrip("/"), detail=True)
+            found = self.fs.ls(self.root, detail=True)
             return {
                 file["name"].rpartition("/")[2]: file["size"] or 0
                 for file in found

@@ -8,7 +8,9 @@ import streamlit as st
 
 from lexiscope import InputError
 from lexiscope.core.runtime.results import recall
+from lexiscope.core.runtime.settings import settings
 from lexiscope.core.storage.labels import COLUMN, names_in
+from lexiscope.core.storage.references import describe
 
 from ..display import markup
 from . import labels, uploads, url
@@ -139,7 +141,7 @@ def button(texts: "Texts", documents: Documents, key: str, text: str = "", **opt
 def _counts(texts: "Texts") -> None:
     counted = texts.pieces.fields[COLUMN].drop_nulls().alias("name").value_counts()
     rows = counted.sort("count", "name", descending=[True, False]).head(20).iter_rows()
-    markup.show(*(markup.chip(f"{markup.shortened(name, 30)} {n:,}") for name, n in rows))
+    markup.show(*(markup.chip(f"{markup.shortened(name, 30)}: {n:,}") for name, n in rows))
 
 
 def in_sidebar(texts: "Texts") -> None:
@@ -153,7 +155,9 @@ def in_sidebar(texts: "Texts") -> None:
         return
     with st.expander(f"Labels: {len(known):,}", icon=":material/sell:", key="labels_panel"):
         _counts(texts)
-        markup.caption(f"They are the column {COLUMN}: filter, colour and classify by it.")
+        st.caption(f"Filter, colour and classify by their column, `{COLUMN}`.")
+        if settings().expiry_days and (expires := describe(reference).expires):
+            st.caption(f"They are kept until {expires:%d %B %Y}. Documents has their download.")
         if absent := labels.count_absent(texts):
             st.caption(f"Not shown: {absent:,}, on removed documents or on another split's pieces.")
         if len((start_from := labels.starting_columns(texts.pieces)).options) > 1:

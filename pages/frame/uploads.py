@@ -59,8 +59,9 @@ def delete_button(
         st.markdown(
             "This deletes these labels, here and in every link. The texts stay."
             if labels
-            else "This deletes every version, its labels, and all that was worked out from it. "
-            "Every link to them will stop working. Copies that other people made stay theirs."
+            else "This deletes every stored version, all labels on them, and all that was worked "
+            "out from them. Every link to them will stop working. If someone saved these texts "
+            "as an upload of their own, that stays theirs."
         )
         st.button(
             "Delete for good",

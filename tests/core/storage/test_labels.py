@@ -35,9 +35,9 @@ def test_labels_follow_their_documents(mine):
 def test_a_piece_has_its_own_label_or_else_its_sources(mine):
     pieces = lexiscope.split(REVIEWS, "sentences")
     set_label(*mine, pieces.take([1]), "service")
-    set_label(*mine, REVIEWS.take([0]), "food")
-    assert column(pieces, mine, unsplit=REVIEWS) == ["food", "service", None, None, None, None]
-    assert column(REVIEWS, mine) == ["food", None, None, None]
+    set_label(*mine, REVIEWS.take([0, 3]), "food")
+    assert column(pieces, mine, unsplit=REVIEWS) == ["food", "service", None, None, "food", "food"]
+    assert column(REVIEWS, mine) == ["food", None, None, "food"]
     assert open_labels(mine.reference).count_absent(REVIEWS, REVIEWS) == 1
 
 

@@ -1,11 +1,13 @@
 import json
 import os
 import random
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import fsspec
 import numpy as np
 import pytest
 
@@ -149,6 +151,21 @@ def test_saving_and_deleting_never_wait_for_a_listing_of_the_store(quota, monkey
     may_list.set()
     sweep.result(20)
     assert len(listings) == 1
+
+
+def test_on_s3_only_a_sweep_lists_what_grows_with_the_store(s3_server, use_s3, monkeypatch, caplog):
+    bucket = use_s3(s3_server)
+    fsspec.filesystem("s3").mkdir(bucket)
+    monkeypatch.setenv("LEXISCOPE_QUOTA_MB", "100")
+    save_corpus(LARGE)
+    with caplog.at_level("INFO", "werkzeug"):
+        caplog.clear()
+        saved = save_corpus(LARGE)
+        set_label(*new_labels(saved.reference), LARGE, "a")
+        owned(dict([saved]))
+        delete(*saved)
+    listed = set(re.findall(r"prefix=([^&]*)", re.sub(r"s-[0-9a-f]{32}", "ID", caplog.text)))
+    assert listed == {"texts/usage/", "texts/uploads/ID/", "texts/labels/ID/"}
 
 
 def test_the_ledger_agrees_with_the_files(any_store, monkeypatch):
