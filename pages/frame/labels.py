@@ -61,12 +61,13 @@ def shown() -> Labels | None:
 
 def own_labels(upload: str) -> str | None:
     """The set that this browser has on these texts: the last changed, if there are several."""
-    changed = {}
-    for reference in keys.labels_on(upload):
+    # Their keys stay, since a store that is set up wrongly for a while also lacks them.
+    changed, gone = {}, st.session_state.setdefault("gone_labels", set())
+    for reference in set(keys.labels_on(upload)) - gone:
         try:
             changed[reference] = stored.edition(reference)[-1:]
         except store.Gone:
-            keys.drop([reference])
+            gone.add(reference)
     return max(changed, key=changed.__getitem__, default=None)
 
 

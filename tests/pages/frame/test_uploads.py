@@ -3,8 +3,13 @@ import random
 
 import pytest
 import requests
+import streamlit as st
 from playwright.sync_api import expect
+from streamlit.testing.v1.util import patch_config_options
 
+from lexiscope import Corpus
+from lexiscope.core.storage.repeats import copies, save_corpus_once
+from tests.support.app import param, press, visit
 from tests.support.browser import serve
 from tests.support.loopback import serving
 
@@ -74,6 +79,27 @@ def test_two_replicas_share_every_version_until_its_owner_deletes_them(arrive, b
         reader.press("Open")
         expect(sidebar).to_contain_text("200 documents")
     assert "Traceback" not in first.log.read_text() + second.log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("headers", "address", "is_owner"),
+    [
+        ({"Host": "localhost:8501"}, "localhost", True),
+        ({"Host": "localhost:8501"}, "0.0.0.0", False),
+        ({"Host": "texts.example"}, "localhost", False),
+        ({"Host": "localhost:8501", "X-Forwarded-For": "192.0.2.1"}, "localhost", False),
+    ],
+)
+def test_the_commands_copy_can_be_deleted_on_its_computer(headers, address, is_owner, monkeypatch):
+    saved = save_corpus_once(Corpus.from_texts([lines("walrus", 200)]), "walrus.txt")
+    monkeypatch.setenv("LEXISCOPE_FIRST_CORPUS", saved.reference)
+    monkeypatch.setattr(type(st.context), "headers", headers)
+    with patch_config_options({"server.address": address}):
+        app = visit("/?view=read")
+    assert any(button.label == "Delete for good" for button in app.button) == is_owner
+    if is_owner:
+        press(app, "Delete for good")
+        assert (param(app, "corpus"), copies()) == ("news", [])
 
 
 def test_uploads_work_in_a_frame_on_another_site(arrive, server, tmp_path):
