@@ -52,8 +52,9 @@ class Labels:
 
     def count_absent(self, unsplit: Corpus, pieces: Corpus) -> int:
         """How many are on none of these documents."""
-        given = self.table.drop_nulls("label")["identity"].to_numpy()
-        return int((~np.isin(given, np.concatenate([unsplit.identity, pieces.identity]))).sum())
+        given = self.table.drop_nulls("label")["identity"]
+        present = pl.Series(np.concatenate([unsplit.identity, pieces.identity]))
+        return int((~given.is_in(present.implode())).sum())
 
     def of(self, corpus: Corpus, unsplit: Corpus | None = None) -> pl.Series:
         """Each document's label. A piece with none of its own has that of its source."""

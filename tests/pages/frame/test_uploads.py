@@ -5,7 +5,6 @@ import pytest
 import requests
 import streamlit as st
 from playwright.sync_api import expect
-from streamlit.testing.v1.util import patch_config_options
 
 from lexiscope import Corpus
 from lexiscope.core.storage.repeats import copies, save_corpus_once
@@ -94,8 +93,8 @@ def test_the_commands_copy_can_be_deleted_on_its_computer(headers, address, is_o
     saved = save_corpus_once(Corpus.from_texts([lines("walrus", 200)]), "walrus.txt")
     monkeypatch.setenv("LEXISCOPE_FIRST_CORPUS", saved.reference)
     monkeypatch.setattr(type(st.context), "headers", headers)
-    with patch_config_options({"server.address": address}):
-        app = visit("/?view=read")
+    monkeypatch.setattr(st, "get_option", {"server.address": address}.get)
+    app = visit("/?view=read")
     assert any(button.label == "Delete for good" for button in app.button) == is_owner
     if is_owner:
         press(app, "Delete for good")
