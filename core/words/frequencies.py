@@ -7,7 +7,6 @@ from ..runtime.arrays import kept_offsets, largest, look_up
 from ..runtime.errors import InputError
 from ..runtime.estimates import takes
 from ..text.languages import stop_list
-from ..text.patterns import find
 from ..text.tokens import Tokens
 
 
@@ -97,9 +96,3 @@ def typical_words(tokens: Tokens, k: int = 3) -> list[str]:
     content = [word for word in common if word.isalpha() and word.lower() not in hidden]
     telling = [word for word in content if len(word) > (3 if word.isascii() else 1)]
     return (telling or content or common)[:k]
-
-
-def find_phrase(tokens: Tokens, phrase: str) -> tuple[np.ndarray, int]:
-    """Where a typed word or phrase occurs, and how many words it has."""
-    found = find(tokens, phrase)
-    return found.starts, int((found.stops - found.starts).max(initial=0))

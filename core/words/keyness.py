@@ -49,7 +49,8 @@ def general_code(tokens: Tokens) -> str | None:
 
     code = LANGUAGES[tokens.language].code
     code = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(code, code)
-    return code if code in wordfreq.available_languages() else None
+    # Its Korean list counts parts of words.
+    return code if code in wordfreq.available_languages() and code != "ko" else None
 
 
 def _against_general(tokens: Tokens, documents: np.ndarray) -> tuple[_Counted, _Counted]:
@@ -108,6 +109,15 @@ def named(keys: pl.DataFrame, a: str, b: str) -> pl.DataFrame:
     return keys.rename(dict(zip(_COUNTS, (f"Count in {a}", f"Count in {b}"), strict=True)))
 
 
+def _members(tokens: Tokens, side: str | int | np.ndarray | None, column: str | None) -> np.ndarray:
+    if isinstance(side, np.ndarray) or not column:
+        return np.isin(np.arange(len(tokens)), [] if side is None else side)
+    # As the file has it, or as lists of the column's values show it: without stray spaces.
+    spellings = tokens.corpus.column(column), tokens.corpus.typed(column).written
+    value = None if side is None else str(side)
+    return (spellings[0].eq_missing(value) | spellings[1].eq_missing(value)).to_numpy()
+
+
 def _seconds(tokens: Tokens, n: int, reference: object, **_: object) -> float:
     other = text_bytes(reference) / 5 if isinstance(reference, Corpus) else 0
     return (len(tokens.ids) * (n - 1) + other * n) / 5e6 + 1.5 * (reference == GENERAL)
@@ -133,13 +143,10 @@ def key_words(
     if not 1 <= n <= 5:
         raise InputError("A key phrase has 1 to 5 words: choose such a length.")
     tokens.require_terms()
-    values = tokens.corpus.column(column) if column else pl.int_range(len(tokens), eager=True)
-    if isinstance(a_side, np.ndarray):
-        first = np.isin(np.arange(len(tokens)), a_side)
-    else:
-        first = values.eq_missing(a_side).to_numpy() | (a_side is None and reference is not None)
+    is_all = a_side is None and reference is not None
+    first = np.ones(len(tokens), dtype=bool) if is_all else _members(tokens, a_side, column)
     if reference is None:
-        second = ~first if b_side is None else values.eq_missing(b_side).to_numpy()
+        second = ~first if b_side is None else _members(tokens, b_side, column)
         if (first & second).any():
             raise InputError("Both sides are the same: choose two different ones.")
         sides = _count(tokens, first, n), _count(tokens, second, n)

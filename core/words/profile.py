@@ -46,7 +46,7 @@ def syllables(words: pl.Series) -> np.ndarray:
 
 
 def _sentences(tokens: Tokens) -> np.ndarray:
-    pieces = cut(tokens.corpus.text, "sentences")
+    pieces = cut(tokens.corpus.text, "sentences", language=tokens.language)
     rows = pieces.filter(pl.col("text").str.contains(r"[\p{L}\p{N}]"))["row"]
     return np.bincount(rows.to_numpy(), minlength=len(tokens))
 

@@ -8,6 +8,7 @@ import lexiscope
 from lexiscope import InputError
 from lexiscope.core.text import patterns
 from lexiscope.core.text.tokens import Tokens
+from lexiscope.core.words.concordance import CONTEXT_WORDS
 
 from ..display import controls, markup, tables
 from ..frame import url
@@ -59,8 +60,11 @@ def _collocates(tokens: Tokens, word: str, measure: str, least: int, **sides: An
             )
             markup.formula(lines)
 
+    reach = max(sides.values())
+    context = {"context": reach} if reach > CONTEXT_WORDS else {}
+
     def lines_link(row: tables.Row) -> markup.Html:
-        target = to_lines(word, near=patterns.for_term(tokens, row["Word"]), **sides)
+        target = to_lines(word, near=patterns.for_term(tokens, row["Word"]), **sides, **context)
         return markup.link(target, markup.shortened(row["Word"]))
 
     def why_link(row: tables.Row) -> markup.Html:

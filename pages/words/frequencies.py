@@ -12,6 +12,8 @@ from ..frame.texts import Texts
 from .lookup import hiding_control, lines_of, term_bars, term_links
 from .parameters import N
 
+_COUNTED, _RUNS_DOWNLOADED = 1000, 100_000
+
 
 def _cloud(tokens: Tokens, top: pl.DataFrame) -> None:
     """Type sized by the root of the count, the largest in the middle."""
@@ -33,17 +35,19 @@ def show(texts: Texts) -> None:
     with controls.row():
         n = N.control(buttons=True, label_visibility="collapsed")
         tokens = hiding_control(texts.tokens)
-    top = step("result", lexiscope.top_ngrams, tokens, n, 1000, doing="Counting")
+    top = step("result", lexiscope.top_ngrams, tokens, n, _COUNTED, doing="Counting")
     left, right = st.columns(2, gap="large")
     with left:
         term_bars("top-terms", tokens, top, "Count", alt="The commonest terms")
     with right:
         _cloud(tokens, top.head(100 // n))
+    most = len(tokens.vocabulary) if n == 1 else _RUNS_DOWNLOADED
     with st.expander("As a table"):
         tables.show(
             top.head(100),
             "frequencies",
             term_links(tokens, "Term"),
-            whole=lambda: lexiscope.top_ngrams(tokens, n, len(tokens.unfiltered.ids)),
-            whole_height=len(top),
+            whole=lambda: lexiscope.top_ngrams(tokens, n, most),
+            whole_height=most if len(top) == _COUNTED else len(top),
+            note=f"The download has up to {most:,} runs." * (n > 1 and len(top) == _COUNTED),
         )

@@ -14,7 +14,7 @@ from lexiscope.core.text.languages import LANGUAGES
 from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.words.keyness import GENERAL, GENERAL_WORDS
 
-from ..display import charts, controls, markup, tables
+from ..display import controls, markup, tables
 from ..display.controls import Choice, Document
 from ..display.markup import BLUE, ORANGE
 from ..frame import uploads, url
@@ -36,7 +36,8 @@ class _Side(NamedTuple):
 def _side(box: Choice, texts: Texts, column: str | None, whole: str = "") -> _Side:
     """A value of the column, or a document. If it may be left open, that is called `whole`."""
     if column:
-        values = {value: value for value in texts.groupings[column]}
+        present = set(texts.corpus.typed(column).written.unique())
+        values = {value: value for value in texts.groupings[column] if value in present}
         value = box.using(options=({"": whole} if whole else {}) | values).control()
         return _Side(value, f"{column} {value}") if value else _Side(None, whole.lower())
     picker = Document(box.name, box.label, texts.corpus, -bool(whole), whole, views=box.views)
@@ -86,10 +87,8 @@ def show_keys(tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], note: 
             if own.is_empty():
                 markup.caption("Nothing is commoner on this side.")
                 continue
-            y, alt = charts.plain([f"Typical of {name}"])[0], f"Typical of {name}"
-            term_bars(
-                f"key-{letter}", tokens, own.head(15), "Log-likelihood", y, colour=colour, alt=alt
-            )
+            look: dict[str, Any] = {"colour": colour, "alt": f"Typical of {name}"}
+            term_bars(f"key-{letter}", tokens, own.head(15), "Log-likelihood", **look)
     tables.show(
         keys.head(50),
         "key-words",
@@ -106,7 +105,9 @@ def show(texts: Texts) -> None:
     others[GENERAL] = f"general {LANGUAGES[tokens.language].label}"
     others[_UPLOAD] = "Texts that I upload"
     others |= {name: f"Sample: {sample.label}" for name, sample in SAMPLES.items()}
-    comparable = [name for name, values in texts.groupings.items() if len(values) > 1]
+    comparable = [
+        name for name in texts.groupings if texts.corpus.typed(name).written.n_unique() > 1
+    ]
     usual = next((name for name in (texts.colour, "section") if name in comparable), None)
     with controls.row():
         groups = {None: "Documents"} | {name: name for name in comparable}

@@ -41,12 +41,10 @@ def term_links(tokens: Tokens, column: str) -> dict[str, Callable[[tables.Row], 
     }
 
 
-def term_bars(
-    name: str, tokens: Tokens, table: pl.DataFrame, value: str, y: str = "Term", **look: Any
-) -> None:
+def term_bars(name: str, tokens: Tokens, table: pl.DataFrame, value: str, **look: Any) -> None:
     terms = table["Term"][:_BARS].to_list()
     targets = [lines_of(tokens, term) for term in terms]
-    charts.bars(name, terms, table[value][:_BARS], value, y, targets=targets, **look)
+    charts.bars(name, terms, table[value][:_BARS], value, "Term", targets=targets, **look)
 
 
 def hiding_control(tokens: Tokens) -> Tokens:
@@ -78,8 +76,9 @@ def matched(tokens: Tokens, pattern: str, retyped: Callable[[str], str], named: 
     wider, more = cached(patterns.with_possessive, tokens, pattern)
     if more:
         offer = markup.link(retyped(wider), "Include it")
-        times = markup.counted(more, "time")
-        markup.show(f"The possessive of “{pattern}” occurs {times} more. ", offer, kind="soft")
+        markup.show(
+            f"The possessive of “{pattern}” ({more:,} more) is counted apart. ", offer, kind="soft"
+        )
     forms = cached(Matches.forms, cached(lexiscope.find, tokens, pattern))
     if len(forms) > 1 or (len(forms) and not patterns.is_plain(pattern)):
         _forms(tokens, forms, named)

@@ -78,7 +78,7 @@ GROUPS: Choice = declare(
 _SIDE, _SIDES = "a value of `by`, or a document's number", (GROUPS, Stage.DOCUMENTS)
 A: Choice = declare(Choice("a", "Words of", holds=_SIDE, views=_KEY, depends_on=_SIDES))
 B: Choice = declare(
-    Choice("b", "Compared with", holds=_SIDE, views=_KEY, depends_on=(*_SIDES, AGAINST))
+    Choice("b", "Which others", holds=_SIDE, views=_KEY, depends_on=(*_SIDES, AGAINST))
 )
 PHRASE = declare(Choice("phrase", "Length", _LENGTHS, views=_KEY))
 

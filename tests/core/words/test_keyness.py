@@ -84,3 +84,8 @@ def test_against_general_frequencies():
     )
     with pytest.raises(InputError, match="single words"):
         lexiscope.key_words(tokens, reference="general", n=2)
+
+
+def test_a_side_holds_its_value_with_stray_spaces_too():
+    keys = lexiscope.key_words(tokens_of(["a", "a", "b"], {"g": ["x", " x ", "y"]}), "x", None, "g")
+    assert keys.filter(Term="a").row(0)[2:4] == (2, 0)

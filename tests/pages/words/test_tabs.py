@@ -50,7 +50,7 @@ def test_a_terms_link_finds_it(query, match):
 
 def test_the_possessive_can_be_included():
     app = words("view=concordance&word=Knightley")
-    assert "occurs 1 time more" in shown(app)
+    assert "(1 more) is counted apart" in shown(app)
     assert "2 occurrences" in shown(follow(app, "Include it"))
 
 
@@ -109,3 +109,9 @@ def test_all_the_texts_by_parts_of_speech(nltk_data):
 def test_a_tick_keeps_its_chapters_number():
     (label,) = tick_labels(["12. Alice's Adventures in Wonderland, CHAPTER XII"])
     assert label.startswith("12. Alice") and label.endswith("CHAPTER XII") and len(label) <= 26
+
+
+def test_key_words_offer_only_the_groups_that_pass_the_filter():
+    corpus = link_to(*"aabbcc", side=list("xxyyzz"))
+    app = visit("/words?view=key&by=side&only.side=y&only.side=z", corpus=corpus)
+    assert scripts_result(app).columns[2] == "Count in side y"
