@@ -15,11 +15,8 @@ from typing import NamedTuple
 from ..runtime import progress
 from ..runtime.errors import InputError
 from ..runtime.settings import settings, variable
-from .transfers import Body, DownloadError
+from .transfers import DownloadError
 from .waiting import in_background
-
-Progress = Callable[[float], None]
-open_url = Body
 
 REMEMBER_SECONDS = 600.0
 ABANDONED_SECONDS = 24 * 3600
@@ -163,13 +160,3 @@ def build_once(destination: Path, make: Callable[[Path], None], what: str, remed
 
     if not destination.exists():
         together(destination, work, what, remedy)
-
-
-def make_once(
-    destination: Path,
-    make: Callable[[Path, Progress], None],
-    what: str,
-    remedy: str,
-    _progress: Progress | None = None,
-) -> None:
-    build_once(destination, lambda draft: make(draft, progress.report), what, remedy)
