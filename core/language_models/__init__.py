@@ -3,12 +3,13 @@
 from .experiments import (
     cross_validate,
     curves,
+    document_perplexity,
     fold_means,
     learning_curve,
     learning_steps,
     perplexity_by_group,
-    sentences,
 )
+from .holding_out import sentences
 from .perplexity import evaluate, perplexity_curve
 from .predictor import Predictor
 
@@ -16,6 +17,7 @@ __all__ = [
     "Predictor",
     "cross_validate",
     "curves",
+    "document_perplexity",
     "evaluate",
     "fold_means",
     "learning_curve",

@@ -1,75 +1,24 @@
-"""Holding text out: one split, k folds, or ever more training text."""
+"""Comparing models: on one split, over k folds, with ever more text, or by group."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from ..corpus.documents import Corpus
+from ..runtime import progress
 from ..runtime.arrays import check_folds, offsets_of
-from ..runtime.errors import InputError, choose
-from ..text.splitting import cut
-from ..text.tokens import Sequences, Tokens, tokenize_with
-from .perplexity import Evaluation, evaluate
-from .predictor import Predictor
+from ..runtime.errors import InputError
+from ..runtime.estimates import takes
+from ..runtime.results import recall
+from ..text.tokens import Sequences, Tokens
+from .holding_out import Sentences, sentences
+from .lexicon import Lexicon, Stream
+from .perplexity import Evaluation, counting_seconds, evaluate
+from .scoring import predict
 from .smoothing import SMOOTHINGS
 
-HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
-Progress = Callable[[float], None] | None
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Sentences(Sequences):
-    document: np.ndarray
-
-    def take(self, rows: np.ndarray) -> "Sentences":
-        taken = super().take(rows)
-        return Sentences(taken.ids, taken.offsets, taken.vocabulary, self.document[rows])
-
-    def _units(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
-        """Each sentence's place in a seeded shuffle of sentences or documents, and how many places."""
-        choose(HOLD_OUT_UNITS, by, "unit to hold out")
-        unit = (
-            np.arange(len(self))
-            if by == "sentence"
-            else np.unique(self.document, return_inverse=True)[1]
-        )
-        count = int(unit.max(initial=-1)) + 1
-        if count < fewest:
-            raise InputError(
-                f"Holding text out this way needs {fewest} or more {by}s, and there "
-                f"{'is' if count == 1 else 'are'} {count}: add text, or score a second text instead."
-            )
-        return np.random.default_rng(seed).permutation(count)[unit], count
-
-    def _parts(self, held: np.ndarray) -> tuple["Sentences", "Sentences"]:
-        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
-
-    def hold_out(
-        self, share: float = 0.1, seed: int = 0, by: str = "sentence"
-    ) -> tuple["Sentences", "Sentences"]:
-        """Training and held-out sentences, with at least one unit on each side."""
-        place, count = self._units(by, seed, 2)
-        return self._parts(place < np.clip(round(count * share), 1, count - 1))
-
-    def fold(
-        self, fold: int, folds: int, seed: int = 0, by: str = "sentence"
-    ) -> tuple["Sentences", "Sentences"]:
-        return self._parts(self._units(by, seed, folds)[0] % folds == fold)
-
-
-def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
-    """The sentences that have words, stop words kept, of the tokens' corpus or of another."""
-    pieces = cut((corpus or tokens.corpus).text, "sentences")
-    if len(pieces):
-        analyzer = replace(tokens.analyzer, stop_words=frozenset())
-        words = tokenize_with(Corpus(pieces["text"], title=pieces["text"]), analyzer)
-        if len(words.ids):
-            kept = np.flatnonzero(words.lengths)
-            offsets = np.append(words.offsets[kept], len(words.ids))
-            return Sentences(words.ids, offsets, words.vocabulary, pieces["row"].to_numpy()[kept])
-    raise InputError("This text has no words, only spaces or punctuation: give another.")
+Result = TypeVar("Result")
 
 
 def models_by_name(alphas: Sequence[float], kneser_ney: bool) -> dict[str, tuple[str, float]]:
@@ -102,6 +51,16 @@ def best_row(table: pl.DataFrame) -> dict | None:
     return finite.sort("Held-out", maintain_order=True).row(0, named=True) if len(finite) else None
 
 
+def _sentence_bits(
+    train: Sequences, held_out: Sequences, n: int, smoothing: str, alpha: float, min_count: int
+) -> np.ndarray:
+    """Each sentence's surprise, with that of its </s>."""
+    stream = Stream(Lexicon(train, min_count), n, train, held_out)
+    bits = predict(stream, smoothing == "kneser-ney").bits(n, smoothing, alpha)
+    return np.add.reduceat(bits, offsets_of(held_out.lengths + 1)[:-1])
+
+
+@takes(lambda train, n, **_: counting_seconds(train, n))
 def perplexity_by_group(
     train: Sequences,
     held_out: Sentences,
@@ -113,37 +72,59 @@ def perplexity_by_group(
     min_count: int = 1,
 ) -> pl.DataFrame:
     """One model's held-out perplexity for each value of a column, the highest first."""
-    groups = tokens.corpus.column(column)
-    model = Predictor(train, tokens.analyzer, n, min_count)
-    with np.errstate(divide="ignore"):
-        logs = np.log(model.probabilities(held_out, n, smoothing, alpha))
-    # Each sentence also predicts its </s>.
-    predictions = held_out.lengths + 1
     scored = pl.DataFrame(
         {
-            "Group": groups.gather(held_out.document),
-            "log": np.add.reduceat(logs, offsets_of(predictions)[:-1]),
-            "predictions": predictions,
+            "Group": tokens.corpus.column(column).gather(held_out.document),
+            "bits": _sentence_bits(train, held_out, n, smoothing, alpha, min_count),
+            "predictions": held_out.lengths + 1,
         }
     )
-    mean_log = pl.col("log").sum() / pl.col("predictions").sum()
+    mean_bits = pl.col("bits").sum() / pl.col("predictions").sum()
     return (
         scored.drop_nulls("Group")
         .group_by("Group")
-        .agg(pl.len().alias("Sentences"), (-mean_log).exp().alias("Held-out"))
+        .agg(pl.len().alias("Sentences"), (2**mean_bits).alias("Held-out"))
         .sort("Held-out", "Group", descending=[True, False])
     )
 
 
-def _each(work: Callable[[int], Evaluation], count: int, progress: Progress) -> list[Evaluation]:
-    evaluations = []
-    for step in range(count):
-        evaluations.append(work(step))
-        if progress:
-            progress((step + 1) / count)
-    return evaluations
+@takes(lambda tokens, n, folds, **_: len(tokens.ids) / 3e6 + folds * counting_seconds(tokens, n))
+def document_perplexity(
+    tokens: Tokens,
+    n: int = 2,
+    smoothing: str = "kneser-ney",
+    alpha: float = 0.01,
+    *,
+    folds: int = 5,
+    seed: int = 0,
+    min_count: int = 1,
+) -> np.ndarray:
+    """Each document's perplexity under a model that saw neither it nor a copy; NaN if wordless."""
+    check_folds(folds)
+    text = recall(sentences, tokens)
+    folds = min(folds, max(text.count_units("document"), 2))
+    bits = np.zeros(len(tokens))
+
+    def add_fold(fold: int) -> None:
+        train, held_out = text.fold(fold, folds, seed, "document")
+        own = _sentence_bits(train, held_out, n, smoothing, alpha, min_count)
+        np.add.at(bits, held_out.document, own)
+
+    _each(add_fold, np.ones(folds))
+    predictions = np.bincount(text.document, text.lengths + 1, len(tokens))
+    return 2 ** (bits / np.where(predictions == 0, np.nan, predictions))
 
 
+def _each(work: Callable[[int], Result], sizes: np.ndarray) -> list[Result]:
+    """`work(step)` for steps of these sizes, each with its stretch of the progress."""
+    edges, results = offsets_of(sizes.astype(np.int64)) / sizes.sum(), []
+    for step in range(len(sizes)):
+        with progress.part(edges[step], edges[step + 1]):
+            results.append(work(step))
+    return results
+
+
+@takes(lambda text, folds, max_n, **_: folds * counting_seconds(text, max_n))
 def cross_validate(
     text: Sentences,
     folds: int = 5,
@@ -152,11 +133,10 @@ def cross_validate(
     seed: int = 0,
     by: str = "sentence",
     min_count: int = 1,
-    progress: Progress = None,
 ) -> list[Evaluation]:
     check_folds(folds)
     return _each(
-        lambda k: evaluate(*text.fold(k, folds, seed, by), max_n, min_count), folds, progress
+        lambda k: evaluate(*text.fold(k, folds, seed, by), max_n, min_count), np.ones(folds)
     )
 
 
@@ -176,6 +156,7 @@ def fold_means(
     return rows.group_by("Model", "n", maintain_order=True).agg(mean, error)
 
 
+@takes(lambda train, max_n, **_: 3 * counting_seconds(train, max_n))
 def learning_steps(
     train: Sequences,
     held_out: Sequences,
@@ -183,7 +164,6 @@ def learning_steps(
     max_n: int = 5,
     seed: int = 0,
     min_count: int = 1,
-    progress: Progress = None,
 ) -> dict[int, Evaluation]:
     """The same held-out text, scored after 1/64, 1/32 … all of the training sentences."""
     order = np.random.default_rng(seed).permutation(len(train))
@@ -195,7 +175,7 @@ def learning_steps(
             train.take(order[: sizes[step]]), held_out, max_n, min_count, vocabulary_of=train
         )
 
-    evaluations = _each(after, len(sizes), progress)
+    evaluations = _each(after, sizes)
     return dict(zip(np.cumsum(train.lengths[order])[sizes - 1].tolist(), evaluations, strict=True))
 
 

@@ -1,19 +1,26 @@
 """Perplexity against n. Counts are kept as histograms, so another α costs almost nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import in_threads
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..runtime.results import recall
 from ..text.tokens import Sequences
-from .model import Events, NgramModel
-from .smoothing import SMOOTHINGS, KneserNey, additive_counts, check_alpha
+from .lexicon import Lexicon, Stream
+from .scoring import Scores, score
+from .smoothing import SMOOTHINGS, check_alpha
 
-Part = TypeVar("Part")
+# About how many tokens and orders are counted and scored in a second.
+_SPEED = 25_000_000
+_COMMON = 1024
+
+
+def counting_seconds(train: Sequences, max_n: int, **_: object) -> float:
+    return len(train.ids) * max_n / _SPEED
 
 
 class Curve(NamedTuple):
@@ -34,14 +41,22 @@ class _Histogram(NamedTuple):
     times: np.ndarray
 
     @classmethod
-    def of(cls, values: np.ndarray, times: np.ndarray | None) -> "_Histogram":
-        counted = np.bincount(values.astype(np.int64), times)
-        present = np.flatnonzero(counted)
-        return cls(present, counted[present])
+    def of(cls, values: np.ndarray) -> "_Histogram":
+        """A value of `_COMMON` or more is listed each time, since it may be in the millions."""
+        large = values[values >= _COMMON]
+        counted = np.bincount(np.minimum(values, _COMMON, dtype=np.int64))[:_COMMON]
+        small = np.flatnonzero(counted)
+        return cls(np.append(small, large), np.append(counted[small], np.ones(len(large))))
+
+    def in_training(self, unlisted: int) -> "_Histogram":
+        """An n-gram or context that was seen k times stands for k predictions."""
+        return _Histogram(np.append(self.values, 1), np.append(self.times * self.values, unlisted))
 
     @classmethod
     def merged(cls, parts: Iterable["_Histogram"]) -> "_Histogram":
-        return cls.of(*map(np.concatenate, zip(*parts, strict=True)))
+        values, times = map(np.concatenate, zip(*parts, strict=True))
+        distinct, which = np.unique(values[times > 0], return_inverse=True)
+        return cls(distinct, np.bincount(which, times[times > 0]))
 
     @property
     def zeros(self) -> int:
@@ -61,6 +76,11 @@ class _Scored(NamedTuple):
     totals: _Histogram
     kneser_ney_log_sum: float
 
+    @classmethod
+    def merged(cls, parts: Iterable["_Scored"]) -> "_Scored":
+        counts, totals, log_sums = zip(*parts, strict=True)
+        return cls(_Histogram.merged(counts), _Histogram.merged(totals), float(sum(log_sums)))
+
     def perplexity(self, smoothing: str, alpha: float, size: int) -> float:
         if smoothing == "kneser-ney":
             return float(np.exp(-self.kneser_ney_log_sum / self.counts.times.sum()))
@@ -69,35 +89,18 @@ class _Scored(NamedTuple):
         return float(np.exp(self.totals.mean_log(alpha * size) - self.counts.mean_log(alpha)))
 
 
-class _Scorer:
-    """Scores one text level after level, carrying Kneser-Ney's probabilities upwards."""
-
-    def __init__(self, model: NgramModel, smoother: KneserNey | None) -> None:
-        self._model, self._smoother = model, smoother
-        self._below: np.ndarray | None = None
-        self.levels: list[_Scored] = []
-
-    def _score(self, events: Events) -> tuple[_Scored, np.ndarray]:
-        n, log_sum, lower = len(self.levels) + 1, 0.0, np.array([])
-        counts, totals = additive_counts(self._model.level(n), events)
-        if self._smoother:
-            logs = np.log(self._smoother.interpolate(n, True, events, self._below).probability)
-            log_sum = (logs if events.times is None else logs * events.times).sum()
-            if n < len(self._model.levels):
-                lower = self._smoother.interpolate(n, False, events, self._below).probability
-        return _Scored(
-            _Histogram.of(counts, events.times), _Histogram.of(totals, events.times), log_sum
-        ), lower
-
-    def add_level(self, parts: Sequence[Part], events_of: Callable[[Part], Events]) -> None:
-        scored, lower = zip(
-            *in_threads(lambda part: self._score(events_of(part)), parts), strict=True
-        )
-        counts, totals, log_sums = zip(*scored, strict=True)
-        self.levels.append(
-            _Scored(_Histogram.merged(counts), _Histogram.merged(totals), sum(log_sums))
-        )
-        self._below = np.concatenate(lower)
+def _summarise(scores: Scores) -> tuple[_Scored, _Scored]:
+    """Of the training text, and of the held-out text."""
+    level, own, other = scores.level, 0.0, 0.0
+    if scores.kneser_ney is not None:
+        logs = np.log(scores.kneser_ney)
+        own, other = (logs * level.count).sum(), logs.take(level.asked).sum()
+    trained = (_Histogram.of(x).in_training(scores.unlisted) for x in (level.count, scores.totals))
+    counts, totals = map(_Histogram.of, scores.asked_counts())
+    return (
+        _Scored(next(trained), next(trained), own + scores.unlisted_log_sum),
+        _Scored(counts, totals, other),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +128,7 @@ class Evaluation:
         )
 
 
+@takes(counting_seconds)
 def evaluate(
     train: Sequences,
     held_out: Sequences,
@@ -136,30 +140,18 @@ def evaluate(
     """The vocabulary is that of `train`, unless `vocabulary_of` gives a text to take it from."""
     if not len(held_out.ids):
         raise InputError("The held-out text has no words: give it some.")
-    model = NgramModel(train, max_n, min_count, vocabulary_of)
-    smoother = KneserNey(model) if kneser_ney else None
-    own, other = _Scorer(model, smoother), _Scorer(model, smoother)
-    words, depth = model.encode(held_out)
-
-    def score_training_text() -> None:
-        for n in range(1, max_n + 1):
-            own.add_level(model.blocks(n), partial(model.own_events, n))
-
-    def score_held_out_text() -> None:
-        for events in model.events(words, depth):
-            other.add_level([events], lambda same: same)
-
-    in_threads(lambda score: score(), [score_training_text, score_held_out_text])
-    unknown_rate = np.count_nonzero(words == model.unknown) / len(held_out.ids)
-    fixed = sorted(smoother.fixed_for) if smoother else []
+    lexicon = Lexicon(vocabulary_of or train, min_count)
+    stream = Stream(lexicon, max_n, train, held_out)
+    levels, smoother = score(stream, kneser_ney, _summarise)
+    unknown = np.count_nonzero(stream.words[stream.boundary :] == lexicon.unknown)
     return Evaluation(
-        model.size,
-        len(words) - len(held_out),
-        unknown_rate,
-        own.levels,
-        other.levels,
+        lexicon.size,
+        len(held_out.ids) + len(held_out),
+        float(unknown / len(held_out.ids)),
+        [_Scored.merged(own for own, _ in blocks) for blocks in levels],
+        [_Scored.merged(other for _, other in blocks) for blocks in levels],
         kneser_ney,
-        fixed,
+        smoother.fixed_for if smoother else [],
     )
 
 
@@ -173,11 +165,5 @@ def perplexity_curve(
 ) -> Curve:
     """Each document is one sequence. Words rarer than `min_count` in training become <unk>."""
     choose(SMOOTHINGS, smoothing, "smoothing")
-    kneser_ney = smoothing == "kneser-ney"
-    # The last evaluation is kept for the next α. Its key must not keep `held_out` alive.
-    key = held_out.memo.setdefault("identity", object()), max_n, min_count
-    last_key, evaluation = train.memo.get("evaluation", (None, None))
-    if last_key != key or (kneser_ney and not evaluation.has_kneser_ney):
-        evaluation = evaluate(train, held_out, max_n, min_count, kneser_ney)
-        train.memo["evaluation"] = key, evaluation
+    evaluation = recall(evaluate, train, held_out, max_n, min_count, smoothing == "kneser-ney")
     return evaluation.curve(smoothing, alpha)

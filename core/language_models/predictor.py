@@ -1,104 +1,117 @@
 """A trained model put to use: score a sentence, guess the next word, write text."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import largest
+from ..runtime import progress
+from ..runtime.arrays import largest, offsets_of
 from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
 from ..runtime.formulas import Line, equation
-from ..terms.counts import find_sorted
+from ..text import ngrams
 from ..text.analyzer import Analyzer
 from ..text.tokens import Sequences
-from .model import END, Events, NgramModel
-from .smoothing import SMOOTHINGS, KneserNey, additive, additive_counts
+from .counting import followers
+from .lexicon import END, START, Lexicon, Stream
+from .perplexity import counting_seconds
+from .sampling import draw, tempered
+from .scoring import fit_kneser_ney
+from .smoothing import HIGHEST, LOWER, SMOOTHINGS, Interpolation, additive, interpolate, seen
 
 _ADDITIVE = r"\frac{<together> + <alpha>}{<context> + <alpha> \times <D>}"
 _KNESER_NEY = r"\frac{<seen> - <discount>}{<total>} + \frac{<reserved>}{<total>} \times <lower>"
+_MOST_WORDS = 1000
 
 
+@takes(counting_seconds)
 class Predictor:
     """Typed text is taken as the start of one sentence."""
 
     def __init__(
         self, train: Sequences, analyzer: Analyzer, max_n: int = 4, min_count: int = 1
     ) -> None:
-        self.model, self.analyzer = NgramModel(train, max_n, min_count), analyzer
-
-    @cached_property
-    def _kneser_ney(self) -> KneserNey:
-        return KneserNey(self.model)
+        self.lexicon, self.analyzer = Lexicon(train, min_count), analyzer
+        self._stream = Stream(self.lexicon, max_n, train)
+        self._kneser_ney = fit_kneser_ney(self._stream)
 
     def _read(self, text: str) -> tuple[list[str], list[int]]:
         words = [word.term for word in self.analyzer.read(text)]
-        rows = find_sorted(self.model.vocabulary, pl.Series(words, dtype=pl.String))
-        return words, np.where(rows < 0, self.model.unknown, rows).tolist()
+        return words, self.lexicon.ids(pl.Series(words, dtype=pl.String)).tolist()
 
-    def _events(self, ids: list[int]) -> list[Events]:
-        sequence = np.array([self.model.end, *ids, self.model.end])
-        return list(self.model.events(sequence, np.arange(len(sequence))))
+    def _check(self, n: int) -> int:
+        if not 1 <= n <= self._stream.max_n:
+            raise InputError(f"This model has n from 1 to {self._stream.max_n}: choose one.")
+        return n
 
-    def _probabilities(
-        self, events: list[Events], n: int, smoothing: str, alpha: float
-    ) -> np.ndarray:
+    def _counts(self, history: list[int], n: int) -> np.ndarray:
+        """How often each word follows the last n - 1 words of the history."""
+        levels = followers(self._stream, history, self._check(n))
+        return levels[-1][0].count if levels else self._stream.counts
+
+    def _steps(self, history: list[int], n: int) -> list[Interpolation]:
+        """Kneser-Ney for every next word, from the unigram level up."""
+        smoother = self._kneser_ney
+        steps = [smoother.unigram_step(self._stream, HIGHEST if n == 1 else LOWER)]
+        levels = followers(self._stream, history, self._check(n))
+        for order, (level, before) in enumerate(levels, 2):
+            counts = seen(level, order, None if order == n else before)
+            discounts = smoother.discounts[HIGHEST if order == n else LOWER, order - 1]
+            steps.append(interpolate(counts, level.context, discounts, steps[-1].probability))
+        return steps
+
+    def _chances(self, history: list[int], n: int, smoothing: str, alpha: float) -> np.ndarray:
         choose(SMOOTHINGS, smoothing, "smoothing")
-        level = self.model.level(n)
         if smoothing == "kneser-ney":
-            return self._kneser_ney.chain(events, n)[-1].probability
-        counts = additive_counts(level, events[n - 1])
-        return additive(*counts, alpha, self.model.size)
-
-    def probabilities(self, text: Sequences, n: int, smoothing: str, alpha: float) -> np.ndarray:
-        """Of each word and each </s>, sequence after sequence."""
-        events = list(self.model.events(*self.model.encode(text)))
-        return self._probabilities(events, n, smoothing, alpha)
+            return self._steps(history, n)[-1].probability
+        counts = self._counts(history, n)
+        return additive(counts, counts.sum(), alpha, self.lexicon.size)
 
     def score(
         self, text: str, n: int = 2, smoothing: str = "additive", alpha: float = 0.01
     ) -> pl.DataFrame:
         """A row for each word and for </s>. Surprise is in bits."""
         words, ids = self._read(text)
-        if not words:
-            raise InputError("Type a sentence with at least one word.")
-        probability = self._probabilities(self._events(ids), n, smoothing, alpha)
-        history = ["<s>", *self.model.spellings.gather(ids)]
-        contexts = [" ".join(history[max(0, at - n + 2) : at + 1]) for at in range(len(history))]
-        scored = {"Word": [*words, END], "Context": contexts, "Probability": probability}
-        return pl.DataFrame(scored).with_columns(
+        if not 0 < len(words) <= _MOST_WORDS:
+            raise InputError(f"Type a sentence of 1 to {_MOST_WORDS:,} words.")
+        ids, history = [*ids, self.lexicon.end], [START, *self.lexicon.spellings.gather(ids)]
+        rows = []
+        for at, word in enumerate(progress.over([*words, END])):
+            chances = self._chances(ids[:at], n, smoothing, alpha)
+            context = " ".join(history[max(0, at - n + 2) : at + 1])
+            expected = self.lexicon.spellings[int(chances.argmax())] if np.ptp(chances) else ""
+            rows.append((word, context, float(chances[ids[at]]), expected))
+        scored = pl.DataFrame(rows, ["Word", "Context", "Probability", "Expected"], orient="row")
+        return scored.select(
+            pl.exclude("Expected"),
             Surprise=(1 / pl.col("Probability")).log(2),
-            Known=pl.Series([*ids, self.model.end]) != self.model.unknown,
+            Known=pl.Series(ids) != self.lexicon.unknown,
+            Expected="Expected",
         )
 
     def explain(self, text: str, at: int, n: int, smoothing: str, alpha: float) -> list[Line]:
         """How the probability of word number `at` comes about."""
-        events = self._events(self._read(text)[1])
-        probabilities = self._probabilities(events, n, smoothing, alpha)
-        if not 0 <= at < len(probabilities):
+        ids = [*self._read(text)[1], self.lexicon.end]
+        if not 0 <= at < len(ids):
             raise InputError("The sentence has no word at that place: choose one of its words.")
         if smoothing == "kneser-ney":
-            return list(self._interpolations(events, at, n))
-        count, total = (
-            part[at] for part in additive_counts(self.model.levels[n - 1], events[n - 1])
-        )
-        result, size = probabilities[at], self.model.size
+            return list(self._interpolations(ids[:at], ids[at], n))
+        result, size = self._chances(ids[:at], n, smoothing, alpha)[ids[at]], self.lexicon.size
+        counts = self._counts(ids[:at], n)
+        count, total = counts[ids[at]], counts.sum()
         if not total and not alpha:
-            return [
-                Line(
-                    "The context was never seen, so all words are alike",
-                    equation("P", "1 / <D>", result, D=size),
-                )
-            ]
-        name = f"The context was seen {total:,.0f} times, and this word followed it {count:,} times"
+            name = "The context was never seen, so all words are alike"
+            return [Line(name, equation("P", "1 / <D>", result, D=size))]
+        name = f"The context was seen {total:,} times, and this word followed it {count:,} times"
         worked = equation(
             "P", _ADDITIVE, result, together=count, context=total, alpha=alpha, D=size
         )
         return [Line(name, worked.replace(r"\text{alpha}", r"\alpha"))]
 
-    def _interpolations(self, events: list[Events], at: int, n: int) -> Iterator[Line]:
-        for order, step in enumerate(self._kneser_ney.chain(events, n), 1):
-            values = {name: part[min(at, len(part) - 1)] for name, part in step._asdict().items()}
+    def _interpolations(self, history: list[int], word: int, n: int) -> Iterator[Line]:
+        for order, step in enumerate(self._steps(history, n), 1):
+            values = {name: part[min(word, len(part) - 1)] for name, part in step._asdict().items()}
             result = values.pop("probability")
             if values["total"]:
                 kind = "counts" if order == n else "counts of different words that come before"
@@ -111,27 +124,39 @@ class Predictor:
                 yield Line(name, equation(f"P_{order}", "<lower>", result, **values))
 
     def next_words(
-        self, text: str, n: int = 2, smoothing: str = "additive", alpha: float = 0.01, k: int = 15
+        self,
+        text: str,
+        n: int = 2,
+        smoothing: str = "additive",
+        alpha: float = 0.01,
+        k: int = 15,
+        temperature: float = 1,
     ) -> pl.DataFrame:
-        events = self.model.next_events(self._read(text)[1], n)
-        probability = self._probabilities(events, n, smoothing, alpha)
+        history = self._read(text)[1]
+        probability = tempered(self._chances(history, n, smoothing, alpha), temperature)
         top = largest(probability, k)
-        count = additive_counts(self.model.levels[n - 1], events[n - 1])[0][top]
         return pl.DataFrame(
             {
-                "Word": self.model.spellings.gather(top),
+                "Word": self.lexicon.spellings.gather(top),
                 "Probability": probability[top],
-                "Count": count,
+                "Count": self._counts(history, n)[top],
             }
         )
 
+    @takes(lambda self, n, **_: len(self._stream.words) * (n - 1) / 20e6)
     def commonest(self, n: int, k: int = 100) -> pl.DataFrame:
-        level = self.model.level(n)
-        whole = np.flatnonzero((level.count > 0) & ~level.is_short(n))
-        top = whole[largest(level.count[whole], k)]
-        return pl.DataFrame(
-            {"n-gram": self.model.spell(n, top), "Count": level.count[top].astype(int)}
-        )
+        lexicon, words, counts = self.lexicon, self._stream.words, self._stream.counts
+        if self._check(n) == 1:
+            top = largest(counts, min(k, np.count_nonzero(counts)))
+            return pl.DataFrame({"n-gram": lexicon.spellings.gather(top), "Count": counts[top]})
+        words = words[np.append((words[:-1] != lexicon.start) | (words[1:] != lexicon.start), True)]
+        lengths = np.diff(np.flatnonzero(words == lexicon.end), prepend=-1)
+        text = Sequences(words, offsets_of(lengths), lexicon.spellings)
+        for order in ngrams.orders(text, n):
+            progress.report()
+            top = largest(order.times, k)
+        spelled = ngrams.spell_out(text, order.position[top], n)
+        return pl.DataFrame({"n-gram": spelled, "Count": order.times[top].astype(int)})
 
     def generate(
         self,
@@ -141,19 +166,17 @@ class Predictor:
         alpha: float = 0,
         seed: int = 0,
         longest: int = 30,
+        temperature: float = 1,
     ) -> str:
         """One sentence, drawn word by word."""
         words, ids = self._read(start)
         random = np.random.default_rng(seed)
-        for _ in range(longest):
-            # Only the last n - 1 words matter, but a shorter history would pass for a start.
-            events = self.model.next_events(ids[-n:], n)
-            chances = self._probabilities(events, n, smoothing, alpha).cumsum()
-            word = int(np.searchsorted(chances, random.random() * chances[-1], side="right"))
-            if word == self.model.end:
+        for _ in progress.over(range(longest)):
+            word = draw(self._chances(ids, n, smoothing, alpha), temperature, random)
+            if word == self.lexicon.end:
                 return " ".join(words)
             ids.append(word)
-            words.append(self.model.spellings[word])
+            words.append(self.lexicon.spellings[word])
         return " ".join([*words, "…"])
 
 

@@ -6,16 +6,13 @@ import numpy as np
 
 from ..runtime.arrays import divide, narrowed
 from ..runtime.errors import InputError
-from .model import Events, Level, NgramModel
+from .counting import Block, Level, unigrams, words_before
+from .lexicon import Stream, tally
 
 SMOOTHINGS = {"additive": "Additive", "kneser-ney": "Kneser-Ney"}
 # For counts of 0, 1, 2, and 3 or more, where a text is too small to estimate them from.
 FIXED_DISCOUNTS = np.array([0, 0.5, 1.0, 1.5])
-
-
-def additive_counts(level: Level, events: Events) -> tuple[np.ndarray, np.ndarray]:
-    """count(context, word) and count(context)."""
-    return events.values(level.count), events.followers.sums(level.count[events.followers.grams])
+HIGHEST, LOWER = 0, 1
 
 
 def check_alpha(alpha: float) -> float:
@@ -29,8 +26,17 @@ def additive(count: np.ndarray, total: np.ndarray, alpha: float, size: int) -> n
     return np.where(total == 0, 1 / size, divide(count + check_alpha(alpha), total + alpha * size))
 
 
+def seen(level: Level, n: int, before: np.ndarray | None = None) -> np.ndarray:
+    """Kneser-Ney's counts: raw at a model's highest level, and below it the words `before`.
+
+    Nothing comes before <s>, and a history too short for this level counts for nothing here.
+    """
+    raw = level.count * (level.reach >= n)
+    return raw if before is None else np.where(level.reach > n, before, raw)
+
+
 class Interpolation(NamedTuple):
-    """P = (seen - discount) / total + reserved / total * lower, for each event."""
+    """P = (seen - discount) / total + reserved / total * lower. Sums are for each context."""
 
     seen: np.ndarray
     discount: np.ndarray
@@ -40,49 +46,72 @@ class Interpolation(NamedTuple):
     probability: np.ndarray
 
 
+def interpolate(
+    counts: np.ndarray, context: np.ndarray, discounts: np.ndarray, lower: np.ndarray
+) -> Interpolation:
+    discount, kept = discounts.take(counts, mode="clip"), counts.astype(float)
+    total, reserved = np.bincount(context, kept), np.bincount(context, discount)
+    # After an unseen context, the level below stands.
+    unseen = total == 0
+    probability = (reserved + unseen).take(context)
+    probability *= lower
+    kept -= discount
+    probability += kept
+    probability /= (total + unseen).take(context)
+    return Interpolation(counts, discount, total, reserved, lower, probability)
+
+
+def _rare_counts(counts: np.ndarray) -> np.ndarray:
+    return np.array([0, *(np.count_nonzero(counts == times) for times in range(1, 5))])
+
+
+class Tallied(NamedTuple):
+    """What Kneser-Ney needs to know of a block."""
+
+    lower_counts: list[np.ndarray]  # `seen` at each level but the last
+    rare: np.ndarray  # [highest or lower, n - 1, k]: how many n-grams were seen k times
+    second_words: np.ndarray  # of its distinct bigrams
+
+
+def tally_block(block: Block) -> Tallied:
+    levels, lower_counts = block.levels, []
+    rare = np.zeros((2, len(levels) + 1, 5), dtype=np.int64)
+    for n, level in enumerate(levels, 2):
+        rare[HIGHEST, n - 1] += _rare_counts(seen(level, n))
+        if n <= len(levels):
+            lower_counts.append(narrowed(seen(level, n, words_before(level, levels[n - 1]))))
+            rare[LOWER, n - 1] += _rare_counts(lower_counts[-1])
+            reach = level.reach.take(level.alone)
+            rare[:, n:, 1] += [np.count_nonzero(reach > m) for m in range(n, len(levels) + 1)]
+    return Tallied(lower_counts, rare, levels[0].below[levels[0].count > 0])
+
+
 class KneserNey:
-    def __init__(self, model: NgramModel) -> None:
-        self.model = model
-        self.fixed_for: set[int] = set()  # the levels where FIXED_DISCOUNTS had to stand in
-        self._highest = [self._with_discounts(n, lv.count) for n, lv in enumerate(model.levels, 1)]
-        self._lower = []
-        for n, (level, above) in enumerate(zip(model.levels, model.levels[1:], strict=False), 1):
-            words_before = np.zeros(len(level.count), dtype=np.int32)
-            np.add.at(words_before, above.suffix, np.int32(1))
-            counts = np.where(level.from_start > 0, level.count, narrowed(words_before))
-            self._lower.append(self._with_discounts(n, counts))
+    """What all contexts share: the discounts, and the unigram level."""
 
-    def _with_discounts(self, n: int, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        from_start = self.model.levels[n - 1].from_start
-        full_length = counts[(from_start == 0) | (from_start == n - 1)]
-        t = np.array([np.count_nonzero(full_length == count) for count in range(5)])
-        if t[1:4].all():
-            k = np.arange(1, 4)
-            discounts = k - (k + 1) * t[1] / (t[1] + 2 * t[2]) * t[2:5] / t[1:4]
-            if (discounts > 0).all():
-                return counts, np.append(0, discounts)
-        self.fixed_for.add(n)
-        return counts, FIXED_DISCOUNTS
+    def __init__(self, stream: Stream, tallies: list[Tallied]) -> None:
+        second_words = [np.array([], dtype=np.int32), *(part.second_words for part in tallies)]
+        self.words_before = tally(np.concatenate(second_words), stream.lexicon.size)
+        rare = sum((part.rare for part in tallies), np.zeros((2, stream.max_n, 5), dtype=np.int64))
+        rare[:, 0] = _rare_counts(stream.counts), _rare_counts(self.words_before)
+        self.discounts = np.tile(FIXED_DISCOUNTS, (2, stream.max_n, 1))
+        fixed = set()
+        for role, level in np.ndindex(2, stream.max_n):
+            if (estimated := _discounts(rare[role, level])) is not None:
+                self.discounts[role, level, 1:] = estimated
+            elif role == HIGHEST or level + 1 < stream.max_n:
+                fixed.add(level + 1)
+        self.fixed_for = sorted(fixed)  # the levels where FIXED_DISCOUNTS had to stand in
 
-    def interpolate(
-        self, n: int, highest: bool, events: Events, below: np.ndarray | None
-    ) -> Interpolation:
-        """Level n, as a model's `highest` or as a lower one, given the probabilities `below` it."""
-        counts, discounts = (self._highest if highest else self._lower)[n - 1]
-        lower = np.array([1 / self.model.size]) if below is None else below[events.below]
-        count, following = events.values(counts), counts[events.followers.grams]
-        discount = discounts.take(count, mode="clip")
-        total = np.where(events.short, 0, events.followers.sums(following))
-        reserved = events.followers.sums(discounts.take(following, mode="clip"))
-        probability = np.where(
-            total == 0, lower, divide(reserved * lower + count - discount, total)
-        )
-        return Interpolation(count, discount, total, reserved, lower, probability)
+    def unigram_step(self, stream: Stream, role: int) -> Interpolation:
+        counts, size = (stream.counts, self.words_before)[role], stream.lexicon.size
+        uniform = np.full(size, 1 / size)
+        return interpolate(counts, unigrams(stream).context, self.discounts[role, 0], uniform)
 
-    def chain(self, events: list[Events], n: int) -> list[Interpolation]:
-        """The steps of the model of order n, from the unigram level up."""
-        steps: list[Interpolation] = []
-        for order, at_level in enumerate(events[:n], 1):
-            below = steps[-1].probability if steps else None
-            steps.append(self.interpolate(order, order == n, at_level, below))
-        return steps
+
+def _discounts(t: np.ndarray) -> np.ndarray | None:
+    if not t[1:4].all():
+        return None
+    k = np.arange(1, 4)
+    discounts = k - (k + 1) * t[1] / (t[1] + 2 * t[2]) * t[2:5] / t[1:4]
+    return discounts if (discounts > 0).all() else None

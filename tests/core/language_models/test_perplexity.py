@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import lexiscope
+from lexiscope.core.language_models import counting
 from lexiscope.core.language_models.experiments import best_row
 from lexiscope.core.language_models.predictor import perplexity_of
 from tests.support.maths import (  # noqa: F401
@@ -97,7 +98,12 @@ def test_perplexity_against_brute_force(train, held_out, model, min_count):
     check_curve(train, held_out, 5, model, min_count)
 
 
-@given(st.lists(st.tuples(queries, st.sampled_from(["x", "y", None])), min_size=2), orders, models)
+labelled_texts = st.lists(
+    st.tuples(queries, st.sampled_from(["x", "y", None])), min_size=2, unique_by=lambda row: row[0]
+)
+
+
+@given(labelled_texts, orders, models)
 def test_each_groups_perplexity_against_brute_force(labelled, n, model):
     texts, labels = zip(*labelled, strict=True)
     tokens = tokens_of(texts, {"kind": labels})
@@ -112,7 +118,9 @@ def test_each_groups_perplexity_against_brute_force(labelled, n, model):
 
 
 @pytest.mark.parametrize("model", [("additive", 0.1), ("kneser-ney", 0)])
-def test_perplexity_with_enough_text_to_estimate_discounts(model):
+@pytest.mark.parametrize("block", [40, 60_000])
+def test_perplexity_with_enough_text_to_estimate_discounts(model, block, monkeypatch):
+    monkeypatch.setattr(counting, "_BLOCK", block)
     check_curve(random_texts(70, 200, 14), random_texts(50, 200, 14, seed=1), 4, model, 1)
 
 

@@ -1,0 +1,100 @@
+"""A corpus as sentences, and the ways to hold some of them out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ..corpus.documents import Corpus
+from ..runtime import progress
+from ..runtime.errors import InputError, choose
+from ..runtime.estimates import takes
+from ..text.splitting import cut
+from ..text.tokens import Sequences, Tokens, tokenize_with
+
+HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentences(Sequences):
+    document: np.ndarray
+    text: pl.Series  # as written
+    # Equal for documents that are copies, and for a sentence and itself in such a copy.
+    document_copies: np.ndarray
+    copies: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Sentences":
+        taken = super().take(rows)
+        return Sentences(
+            taken.ids,
+            taken.offsets,
+            taken.vocabulary,
+            self.document[rows],
+            self.text.gather(rows),
+            self.document_copies[rows],
+            self.copies[rows],
+        )
+
+    def _units(self, by: str) -> np.ndarray:
+        """Each sentence's number among the distinct sentences or documents."""
+        choose(HOLD_OUT_UNITS, by, "unit to hold out")
+        copies = self.copies if by == "sentence" else self.document_copies
+        return (np.cumsum(np.bincount(copies) > 0) - 1)[copies]
+
+    def count_units(self, by: str) -> int:
+        return int(self._units(by).max(initial=-1)) + 1
+
+    @property
+    def repeats(self) -> int:
+        """How many documents are copies of an earlier one."""
+        return np.count_nonzero(np.bincount(self.document)) - self.count_units("document")
+
+    def _shuffled(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
+        """Each sentence's place in a seeded shuffle of the units, and how many places."""
+        if (count := self.count_units(by)) < fewest:
+            remedy = "hold out sentences" if by == "document" and len(self) > count else "add text"
+            raise InputError(
+                f"Holding text out this way needs {fewest} or more different {by}s, and there "
+                f"{'is' if count == 1 else 'are'} {count}: "
+                f"{'ask for fewer folds' if count > 1 else remedy}, or score a second text."
+            )
+        return np.random.default_rng(seed).permutation(count)[self._units(by)], count
+
+    def _parts(self, held: np.ndarray) -> tuple["Sentences", "Sentences"]:
+        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
+
+    def hold_out(
+        self, share: float = 0.1, seed: int = 0, by: str = "sentence"
+    ) -> tuple["Sentences", "Sentences"]:
+        """Training and held-out sentences, with a unit or more on each side, and copies on one."""
+        place, count = self._shuffled(by, seed, 2)
+        return self._parts(place < np.clip(round(count * share), 1, count - 1))
+
+    def fold(
+        self, fold: int, folds: int, seed: int = 0, by: str = "sentence"
+    ) -> tuple["Sentences", "Sentences"]:
+        return self._parts(self._shuffled(by, seed, folds)[0] % folds == fold)
+
+
+@takes(lambda tokens, corpus, **_: 0 if corpus else len(tokens.ids) / 3e6)
+def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
+    """The sentences that have words, stop words kept, of the tokens' corpus or of another."""
+    corpus = corpus or tokens.corpus
+    with progress.part(0, 0.5):
+        pieces = cut(corpus.text, "sentences")
+    if len(pieces):
+        with progress.part(0.5, 1):
+            text = pieces["text"]
+            words = tokenize_with(Corpus(text, title=text), tokens.unfiltered.analyzer)
+        if len(words.ids):
+            kept = np.flatnonzero(words.lengths)
+            offsets = np.append(words.offsets[kept], len(words.ids))
+            document = pieces["row"].to_numpy()[kept]
+            copies = corpus.copies[document]
+            first_copy = np.unique(corpus.copies, return_index=True)[1][copies]
+            starts = np.searchsorted(document, np.arange(len(corpus)))
+            original = np.arange(len(kept)) - starts[document] + starts[first_copy]
+            return Sentences(
+                words.ids, offsets, words.vocabulary, document, text.gather(kept), copies, original
+            )
+    raise InputError("This text has no words, only spaces or punctuation: give another.")

@@ -1,0 +1,95 @@
+"""A model's vocabulary, and text as one padded array of its ids."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ..runtime.arrays import even_batches, in_threads, look_up
+from ..runtime.errors import InputError
+from ..runtime.memory import require_memory
+from ..terms.counts import find_sorted
+from ..text.tokens import Sequences
+
+START, END, UNKNOWN = "<s>", "</s>", "<unk>"
+_BATCH = 1_000_000
+# What each token costs to encode and place, and then at each level.
+_TOKEN_BYTES, _LEVEL_BYTES = 14, 9
+
+
+def tally(ids: np.ndarray, size: int) -> np.ndarray:
+    """`np.bincount` in batches, because it first copies the ids at twice their width."""
+    counts, step = np.zeros(size, dtype=np.int64), max(_BATCH, 4 * size)
+    for start in range(0, len(ids), step):
+        counts += np.bincount(ids[start : start + step], minlength=size)
+    return counts
+
+
+class Lexicon:
+    """The known words in order, then </s> and <unk>, which make D, and last <s>."""
+
+    def __init__(self, text: Sequences, min_count: int = 1) -> None:
+        kept = tally(text.ids, len(text.vocabulary)) >= max(min_count, 1)
+        self.words = text.vocabulary.filter(kept)
+        self.end, self.unknown, self.start = (len(self.words) + step for step in range(3))
+        self.size = len(self.words) + 2
+        # Parts of one text share a vocabulary, whose words need no looking up.
+        self._source, self._source_rows = text.vocabulary, np.where(kept, kept.cumsum() - 1, -1)
+
+    @cached_property
+    def spellings(self) -> pl.Series:
+        return pl.concat([self.words, pl.Series([END, UNKNOWN, START])])
+
+    def ids(self, words: pl.Series) -> np.ndarray:
+        rows = self._source_rows if words is self._source else find_sorted(self.words, words)
+        return np.where(rows < 0, self.unknown, rows).astype(np.int32)
+
+    def encode(self, text: Sequences, max_n: int, out: np.ndarray) -> np.ndarray:
+        """Each sequence after enough <s> to fill any history, and before one </s>."""
+        known, padding = self.ids(text.vocabulary), max_n - 1
+        starts = text.offsets + max_n * np.arange(len(text) + 1)
+
+        def fill(rows: slice) -> None:
+            edges = starts[rows.start : rows.stop + 1]
+            part, edges = out[edges[0] : edges[-1]], edges - edges[0]
+            pads, ends = (edges[:-1, None] + np.arange(padding)).ravel(), edges[1:] - 1
+            is_word = np.ones(len(part), dtype=bool)
+            is_word[pads] = is_word[ends] = False
+            ids = text.ids[text.offsets[rows.start] : text.offsets[rows.stop]]
+            part[is_word], part[pads], part[ends] = look_up(known, ids), self.start, self.end
+
+        in_threads(fill, even_batches(starts, _BATCH // 2, _BATCH))
+        return out
+
+
+class Stream:
+    """The training text and then the text that is asked about, as one array of ids.
+
+    A history shorter than n - 1 words is cut off at <s>, so every n predicts the same tokens.
+    """
+
+    def __init__(
+        self, lexicon: Lexicon, max_n: int, train: Sequences, asked: Sequences | None = None
+    ) -> None:
+        if max_n < 1:
+            raise InputError("n must be 1 or more.")
+        if not len(train.ids):
+            raise InputError("There are no words to learn from: load a text with some.")
+        texts = [train] if asked is None else [train, asked]
+        sizes = [len(text.ids) + max_n * len(text) for text in texts]
+        require_memory(
+            sum(sizes) * (_TOKEN_BYTES + _LEVEL_BYTES * (max_n - 1)),
+            f"Counting runs of up to {max_n} words in {len(train.ids):,} tokens",
+            "choose a smaller n or fewer texts",
+        )
+        self.lexicon, self.max_n, self.boundary = lexicon, max_n, sizes[0]
+        self.words = np.empty(sum(sizes), dtype=np.int32)
+        for text, part in zip(texts, np.split(self.words, [self.boundary]), strict=False):
+            lexicon.encode(text, max_n, part)
+        self.counts = tally(self.words[: self.boundary], lexicon.size + 1)[:-1]
+        self.sequences = sum(map(len, texts))
+
+    @property
+    def asked_at(self) -> np.ndarray:
+        """The positions of the words and each </s> that are asked about."""
+        return self.boundary + np.flatnonzero(self.words[self.boundary :] != self.lexicon.start)
