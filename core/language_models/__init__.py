@@ -1,5 +1,6 @@
-"""n-gram language models: counting, smoothing, evaluation and generation."""
+"""Language models: n-gram counting, smoothing, evaluation and generation, beside distilgpt2."""
 
+from .comparison import bits_per_byte
 from .experiments import (
     cross_validate,
     curves,
@@ -10,19 +11,25 @@ from .experiments import (
     perplexity_by_group,
 )
 from .holding_out import sentences
+from .neural import beside_gpt2, gpt2_generate, gpt2_next, surprise
 from .perplexity import evaluate, perplexity_curve
 from .predictor import Predictor
 
 __all__ = [
     "Predictor",
+    "beside_gpt2",
+    "bits_per_byte",
     "cross_validate",
     "curves",
     "document_perplexity",
     "evaluate",
     "fold_means",
+    "gpt2_generate",
+    "gpt2_next",
     "learning_curve",
     "learning_steps",
     "perplexity_by_group",
     "perplexity_curve",
     "sentences",
+    "surprise",
 ]

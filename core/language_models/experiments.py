@@ -45,10 +45,10 @@ def curves(
     )
 
 
-def best_row(table: pl.DataFrame) -> dict | None:
-    """The model and n with the lowest finite held-out perplexity."""
-    finite = table.filter(pl.col("Held-out").is_finite())
-    return finite.sort("Held-out", maintain_order=True).row(0, named=True) if len(finite) else None
+def best_row(table: pl.DataFrame, measure: str = "Held-out") -> dict | None:
+    """The model and n with the lowest finite value."""
+    finite = table.filter(pl.col(measure).is_finite())
+    return finite.sort(measure, maintain_order=True).row(0, named=True) if len(finite) else None
 
 
 def _sentence_bits(

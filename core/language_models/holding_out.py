@@ -44,11 +44,6 @@ class Sentences(Sequences):
     def count_units(self, by: str) -> int:
         return int(self._units(by).max(initial=-1)) + 1
 
-    @property
-    def repeats(self) -> int:
-        """How many documents are copies of an earlier one."""
-        return np.count_nonzero(np.bincount(self.document)) - self.count_units("document")
-
     def _shuffled(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
         """Each sentence's place in a seeded shuffle of the units, and how many places."""
         if (count := self.count_units(by)) < fewest:
@@ -81,7 +76,7 @@ def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
     """The sentences that have words, stop words kept, of the tokens' corpus or of another."""
     corpus = corpus or tokens.corpus
     with progress.part(0, 0.5):
-        pieces = cut(corpus.text, "sentences")
+        pieces = cut(corpus.text, "sentences", language=tokens.language)
     if len(pieces):
         with progress.part(0.5, 1):
             text = pieces["text"]

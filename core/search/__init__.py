@@ -1,6 +1,7 @@
-"""Rank documents for a query, and say why."""
+"""Rank documents for a query and say why, and compare documents with each other."""
 
-from .pairs import cosines_between, similar_pairs
+from .duplicates import near_duplicates
+from .pairs import cosines_between, order_by_similarity, similar_pairs
 from .searcher import Searcher
 
-__all__ = ["Searcher", "cosines_between", "similar_pairs"]
+__all__ = ["Searcher", "cosines_between", "near_duplicates", "order_by_similarity", "similar_pairs"]

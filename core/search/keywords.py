@@ -2,20 +2,36 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..runtime.arrays import divide, look_up, unit_rows
+from ..runtime.arrays import divide, largest, look_up, unit_rows
 from ..runtime.formulas import Line, fill, number, squared, sum_of
 from ..terms.weights import TF, Weighting, weigh, with_values
 from ..text.analyzer import Word
+from ..text.query import Query
 from ..text.tokens import Tokens
 
 K1, B = 1.2, 0.75
+_MOST_WORKED_OUT = 12
 _DAMPING = rf"K = {K1} \left({1 - B} + {B} \times \frac{{<length>}}{{<average>}}\right) = <K>"
 _IDF = r"\text{idf} = \ln\left(1 + \frac{<N> - <df> + 0.5}{<df> + 0.5}\right) = <idf>"
 _SHARE = r"<idf> \times \frac{<tf>}{<tf> + <K>} = <share>"
+
+
+class Answer(NamedTuple):
+    """One query's scores, and the ways to explain a document's."""
+
+    scores: np.ndarray
+    matches: np.ndarray
+    shares: Callable[[int], dict[str, float]]  # each word's or method's part of the score
+    formula: Callable[[int], list[Line]]
+    # Where the passage closest in meaning starts and stops, in characters.
+    passage: Callable[[int], tuple[int, int]] | None = None
 
 
 class Index(ABC):
@@ -23,6 +39,22 @@ class Index(ABC):
 
     @abstractmethod
     def knows(self, word: Word) -> bool: ...
+
+    @abstractmethod
+    def answer(self, query: Query) -> Answer: ...
+
+    @abstractmethod
+    def like(self, document: int) -> np.ndarray:
+        """Every document's score when a document is the query."""
+
+
+class WordIndex(Index):
+    """A method whose score is a sum over the query's words."""
+
+    def answer(self, query: Query) -> Answer:
+        words = query.kept
+        scores = self.scores(words)
+        return Answer(scores, scores > 0, partial(self.shares, words), partial(self.formula, words))
 
     @abstractmethod
     def scores(self, words: list[Word]) -> np.ndarray:
@@ -34,10 +66,6 @@ class Index(ABC):
 
     @abstractmethod
     def formula(self, words: list[Word], document: int) -> list[Line]: ...
-
-    @abstractmethod
-    def like(self, document: int) -> np.ndarray:
-        """Every document's score when a document is the query."""
 
 
 def term_counts(tokens: Tokens, words: list[Word]) -> tuple[np.ndarray, np.ndarray]:
@@ -51,7 +79,7 @@ def query_tf(tf: str, counts: np.ndarray) -> np.ndarray:
     return TF[tf].apply(sparse.csc_array(cells, shape=(1, len(counts))))
 
 
-class KeywordIndex(Index):
+class KeywordIndex(WordIndex):
     def __init__(self, tokens: Tokens, matrix: sparse.csc_array) -> None:
         self.tokens, self.matrix = tokens, matrix
 
@@ -75,8 +103,11 @@ class KeywordIndex(Index):
 
     def shares(self, words: list[Word], document: int) -> dict[str, float]:
         columns, counts = term_counts(self.tokens, words)
-        weights = zip(columns.tolist(), self.query_weights(columns, counts), strict=True)
-        return {self.tokens.vocabulary[c]: float(w * self.matrix[document, c]) for c, w in weights}
+        weights = self.query_weights(columns, counts)
+        shares = (
+            weights * self.matrix[np.full(len(columns), document), columns] if len(columns) else []
+        )
+        return dict(zip(self.tokens.vocabulary.gather(columns), map(float, shares), strict=True))
 
 
 class CosineIndex(KeywordIndex):
@@ -141,13 +172,16 @@ class Bm25Index(KeywordIndex):
         damping = K1 * (1 - B + B * length / average)
         worked = fill(_DAMPING, length=length, average=average, K=damping)
         lines.append(Line(f"Its {length:,} tokens, against the average", worked))
-        for column, typed in zip(*term_counts(tokens, words), strict=True):
+        columns, times = term_counts(tokens, words)
+        # A pattern can bring hundreds of terms.
+        worked_out = np.sort(largest(np.array(list(shares.values())), _MOST_WORKED_OUT))
+        for column, typed in zip(columns[worked_out], times[worked_out], strict=True):
             if tf := tokens.counts[document, column]:
                 term, idf = tokens.vocabulary[int(column)], self.idf[column]
                 df = tokens.counts.indptr[column + 1] - tokens.counts.indptr[column]
                 rarity = fill(_IDF, N=len(tokens), df=df, idf=idf)
-                times = rf"{typed} \times " * bool(typed > 1)
-                share = times + fill(_SHARE, idf=idf, tf=tf, K=damping, share=shares[term])
+                again = rf"{typed} \times " * bool(typed > 1)
+                share = again + fill(_SHARE, idf=idf, tf=tf, K=damping, share=shares[term])
                 lines += [
                     Line(f"“{term}” is in {df:,} of {len(tokens):,} documents", rarity),
                     Line(f"Its tf here is {tf:,}, so it adds", share),
@@ -156,6 +190,6 @@ class Bm25Index(KeywordIndex):
 
 
 def total_formula(shares: dict[str, float]) -> Line:
-    added = sum_of(number(share) for share in shares.values() if share)
+    added = sum_of((number(share) for share in shares.values() if share), _MOST_WORKED_OUT)
     steps = dict.fromkeys([r"\text{score}", added, number(sum(shares.values()))])
     return Line("The score", " = ".join(steps))

@@ -1,17 +1,21 @@
-"""Documents against documents, without ever holding an N x N matrix."""
+"""Documents against documents. Every `table` here must be L2-normalised."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from ..runtime.arrays import even_batches, largest, offsets_of
+from ..runtime import progress
+from ..runtime.arrays import largest
+from ..runtime.estimates import takes
 from ..terms.weights import Table
+from .joining import ROUNDING, Found, Join
 
-# Multiplications that one pass may take, and that one block of it may hold in memory.
-_PASS_WORK, _BLOCK_WORK = 600_000_000, 5_000_000
-_FLOORS = (0.98, 0.9, 0.75, 0.5, 0.3)
+# Multiplications that one pass may take, and that are few enough to try every pair.
+_PASS_WORK, _SMALL_WORK = 600_000_000, 20_000_000
+_FLOORS = (0.9999, 0.98, 0.9, 0.75, 0.5, 0.3, 0)
+# Beyond this many documents, the best order of a tree's leaves takes too long to find.
+_NEATLY_ORDERED = 300
 
 
 class Pairs(NamedTuple):
@@ -21,74 +25,61 @@ class Pairs(NamedTuple):
     floor: float  # pairs below this cosine were not looked for
 
 
-def cosines_between(table: Table, rows: range) -> np.ndarray:
-    """`table` must be L2-normalised, here and below."""
-    block = table.matrix[rows.start : rows.stop].tocsr()
+def cosines_between(table: Table, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+    block = table.matrix[np.asarray(rows)].tocsr()
     return (block @ block.T).toarray()
 
 
-def _rare_parts(rows: sparse.csr_array, floor: float) -> sparse.csr_array:
-    """Each row's first terms, up to where the rest is too light to reach the floor alone.
+@takes(lambda table, rows: table.matrix.nnz * len(rows) ** 2 / table.matrix.shape[0] / 2e9)
+def order_by_similarity(table: Table, rows: range) -> np.ndarray:
+    """The rows with alike ones side by side: the leaves of an average-linkage tree."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
 
-    With columns from rare to common, two rows whose cosine reaches the floor share one of these.
-    """
-    squares = np.concatenate([[0], np.cumsum(rows.data**2)])
-    rest = np.repeat(squares[rows.indptr[1:]], np.diff(rows.indptr)) - squares[:-1]
-    parts = sparse.csr_array(
-        (rows.data * (rest >= floor**2 - 1e-6), rows.indices, rows.indptr), rows.shape, copy=True
+    if len(rows) < 3:
+        return np.asarray(rows)
+    block = table.matrix[np.asarray(rows)].tocsr()
+    columns, firsts = block.T.tocsr(), range(0, len(rows), 25)
+    cosines = np.vstack([(block[at : at + 25] @ columns).toarray() for at in progress.over(firsts)])
+    distances = (1 - cosines[np.triu_indices(len(rows), 1)]).clip(0)
+    tree = linkage(distances, "average", optimal_ordering=len(rows) <= _NEATLY_ORDERED)
+    order = np.asarray(rows)[leaves_list(tree)]
+    return order if order[0] < order[-1] else order[::-1]
+
+
+def _best(kept: Found, more: Found, k: int) -> Found:
+    """The k best of both, each pair once. Ties keep the documents' order."""
+    top = largest(more[2], k)
+    least = max(more[2][top[-1]], 1e-9) if len(top) else np.inf
+    one, other, cosines = (
+        np.append(a, b[more[2] >= least]) for a, b in zip(kept, more, strict=True)
     )
-    parts.eliminate_zeros()
-    return parts
+    distinct = np.unique(one << 32 | other, return_index=True)[1]
+    top = distinct[largest(cosines[distinct], k)]
+    return one[top], other[top], cosines[top]
 
 
-def _row_work(rows: sparse.csr_array) -> np.ndarray:
-    frequency = np.bincount(rows.indices, minlength=rows.shape[1])
-    return np.diff(offsets_of(frequency[rows.indices])[rows.indptr])
-
-
-def _products(parts: sparse.csr_array, cost: float) -> Iterator[tuple[np.ndarray, ...]]:
-    """Blocks of (row, later row, their product), for rows that share a column."""
-    columns = parts.T.tocsr()
-    work = offsets_of((_row_work(parts) * cost).astype(np.int64))
-    for block in even_batches(work, _BLOCK_WORK, _BLOCK_WORK):
-        found = (parts[block] @ columns).tocoo()
-        later = found.col > found.row + block.start
-        yield found.row[later] + block.start, found.col[later], found.data[later]
-
-
-def _best_pairs(rows: sparse.csr_array, parts: sparse.csr_array, floor: float, k: int) -> Pairs:
-    first = second = np.array([], dtype=np.int64)
-    cosines = np.array([])
-    for one, other, products in _products(parts, _check_cost(rows) if floor else 1):
-        if floor:
-            products = rows[one].multiply(rows[other]).sum(axis=1)
-        products = products.round(9)
-        worst = cosines[-1] if len(cosines) == k > 0 else floor
-        good = np.flatnonzero((products >= worst) & (products > 0))
-        good = good[np.lexsort((other[good], one[good]))]
-        first, second = np.append(first, one[good]), np.append(second, other[good])
-        top = largest(cosines := np.append(cosines, products[good]), k)
-        first, second, cosines = first[top], second[top], cosines[top]
-        if len(cosines) == k and (cosines >= 1).all():
+def closest_pairs(join: Join, k: int) -> Pairs:
+    found: Found = np.array([], dtype=np.int64), np.array([], dtype=np.int64), np.array([])
+    floors, reached = _FLOORS if join.search(0).work > _SMALL_WORK else (0,), 1.0
+    if len(floors) > 1:
+        found = _best(found, join.likely(0.9), k)
+    for step, floor in enumerate(floors):
+        # Only better pairs are wanted: form letters have millions that tie with the last.
+        last = found[2][-1] + 5 * ROUNDING if len(found[2]) == k > 0 else 0
+        search = join.search(max(floor, last))
+        if search.work > _PASS_WORK and step:
             break
-    return Pairs(first, second, cosines, floor)
+        with progress.part(step / len(floors), (step + 1) / len(floors)):
+            for block in search.blocks():
+                found = _best(found, block, k)
+        reached = floor
+        if floor and np.count_nonzero(found[2] >= floor) == k:
+            break
+    sure = found[2] >= reached
+    return Pairs(found[0][sure], found[1][sure], found[2][sure], reached)
 
 
-def _check_cost(rows: sparse.csr_array) -> float:
-    return 2 * rows.nnz / rows.shape[0]
-
-
+@takes(lambda table, **_: table.matrix.nnz / 2_000_000)
 def similar_pairs(table: Table, k: int = 50) -> Pairs:
     """The k pairs with the highest cosines. Exact, down to the result's `floor`."""
-    rows = table.matrix[:, np.argsort(table.counts.document_frequency, kind="stable")].tocsr()
-    if _row_work(rows).sum() <= _PASS_WORK:
-        return _best_pairs(rows, rows, 0, k)
-    pairs = _best_pairs(rows, _rare_parts(rows, _FLOORS[0]), _FLOORS[0], k)
-    for floor in _FLOORS[1:]:
-        if len(pairs.cosines) == k:
-            break
-        parts = _rare_parts(rows, floor)
-        if _row_work(parts).sum() * _check_cost(rows) > _PASS_WORK:
-            break
-        pairs = _best_pairs(rows, parts, floor, k)
-    return pairs
+    return closest_pairs(Join(table.matrix), k)

@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from ..embeddings.pooling import default_vectors
+from ..embeddings.choice import default_vectors
+from ..embeddings.encoding import encoding_seconds, sentence_model
+from ..runtime import progress
 from ..runtime.errors import choose
+from ..runtime.estimates import takes
 from ..runtime.ranking import Hits, best
-from ..text.passages import Snippet, snippet
-from ..text.query import Query, allowed, parse
+from ..runtime.results import recall
+from ..text.query import Query, parse
 from ..text.tokens import Tokens
+from .blends import CombinedIndex, HybridIndex
 from .keywords import Bm25Index, CosineIndex, Index
-from .meaning import EmbeddingIndex, HybridIndex, LsaIndex, WordPair
+from .meaning import EmbeddingIndex, LsaIndex, lsa_seconds
+from .ranking import Ranking
+from .sentences import SentenceIndex
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -23,41 +27,65 @@ class Options(NamedTuple):
     tf: str
     idf: str | None
     vectors: "KeyedVectors | None"
+    model: str | None
 
 
-def _embedding(options: Options) -> Index:
-    vectors = default_vectors() if options.vectors is None else options.vectors
+def _embedding(options: Options) -> EmbeddingIndex:
+    vectors = default_vectors(options.tokens) if options.vectors is None else options.vectors
     return EmbeddingIndex(options.tokens, vectors)
 
 
 def _hybrid(options: Options) -> Index:
-    meaning = LsaIndex(options.tokens) if options.vectors is None else _embedding(options)
-    return HybridIndex(Bm25Index(options.tokens), meaning)
+    meaning = recall(LsaIndex, options.tokens) if options.vectors is None else _embedding(options)
+    return HybridIndex(recall(Bm25Index, options.tokens), meaning)
+
+
+def _sentence(options: Options) -> SentenceIndex:
+    return SentenceIndex(options.tokens.corpus, options.model or sentence_model(options.tokens))
+
+
+def _combined(options: Options) -> Index:
+    with progress.part(0, 0.95):
+        sentences = _sentence(options)
+    with progress.part(0.95, 1):
+        related = recall(LsaIndex, options.tokens)
+    return CombinedIndex(recall(Bm25Index, options.tokens), related, sentences)
 
 
 class Method(NamedTuple):
     label: str
     build: Callable[[Options], Index]
+    # Whether a document can match without holding any of the query's words.
+    by_meaning: bool = False
+    needs_model: bool = False
 
 
 METHODS = {
-    "bm25": Method("BM25", lambda o: Bm25Index(o.tokens)),
+    "bm25": Method("BM25", lambda o: recall(Bm25Index, o.tokens)),
+    "combined": Method("Keywords and meaning", _combined, by_meaning=True, needs_model=True),
+    "sentence": Method("Sentence meaning", _sentence, by_meaning=True, needs_model=True),
     "tfidf": Method("TF-IDF cosine", lambda o: CosineIndex(o.tokens, o.tf, o.idf)),
     "counts": Method("Count cosine", lambda o: CosineIndex(o.tokens, "raw", None)),
-    "lsa": Method("LSA", lambda o: LsaIndex(o.tokens)),
-    "embedding": Method("Embeddings", _embedding),
-    "hybrid": Method("Hybrid", _hybrid),
+    "lsa": Method("LSA", lambda o: recall(LsaIndex, o.tokens), by_meaning=True),
+    "embedding": Method("Word vectors", _embedding, by_meaning=True),
+    "hybrid": Method("Hybrid", _hybrid, by_meaning=True),
 }
 
 
-class Reasons(NamedTuple):
-    snippet: Snippet
-    shares: dict[str, float]
-    pairs: list[WordPair]
+def _seconds(tokens: Tokens, method: str, model: str | None, **_: object) -> float:
+    chosen = choose(METHODS, method, "search method")
+    seconds = lsa_seconds(tokens) if chosen.by_meaning else len(tokens.ids) / 30_000_000
+    if chosen.needs_model:
+        seconds += encoding_seconds(tokens.corpus, model or sentence_model(tokens))
+    return seconds
 
 
+@takes(_seconds)
 class Searcher:
-    """`tf` and `idf` are for "tfidf". "hybrid" takes its meaning from `vectors`, or else LSA."""
+    """`tf` and `idf` are for "tfidf". "hybrid" takes its meaning from `vectors`, or else LSA.
+
+    "sentence" and "combined" use the sentence `model`, by default that for the texts' language.
+    """
 
     def __init__(
         self,
@@ -67,28 +95,17 @@ class Searcher:
         tf: str = "raw",
         idf: str | None = "plain",
         vectors: "KeyedVectors | None" = None,
+        model: str | None = None,
     ) -> None:
         build = choose(METHODS, method, "search method").build
         self.tokens = tokens.require_terms()
-        self.index = build(Options(tokens, tf, idf, vectors))
+        self.index = build(Options(tokens, tf, idf, vectors, model))
+
+    def rank(self, query: str) -> Ranking:
+        return Ranking(self.tokens, self.index, parse(self.tokens, query))
 
     def search(self, query: str, k: int = 10) -> Hits:
-        parsed = parse(self.tokens, query)
-        scores = self.index.scores(parsed.kept)
-        # A document with the phrase matches, even if the phrase's words all weigh nothing.
-        matches = np.ones(len(scores), dtype=bool) if parsed.phrases else scores > 0
-        if parsed.phrases or parsed.excluded:
-            matches &= allowed(self.tokens, parsed)
-        return best(scores, matches, k)
-
-    def ranks(self, query: str, documents: np.ndarray) -> list[int]:
-        """Each document's rank for the query, from 1; 0 if it does not match."""
-        ranked, ranks = (
-            self.search(query, len(self.tokens)).documents,
-            np.zeros(len(self.tokens), dtype=int),
-        )
-        ranks[ranked] = np.arange(1, len(ranked) + 1)
-        return ranks[documents].tolist()
+        return self.rank(query).best(k)
 
     def similar(self, document: int, k: int = 10) -> Hits:
         scores = self.index.like(document)
@@ -107,20 +124,3 @@ class Searcher:
         weights = self.index.table if isinstance(self.index, CosineIndex) else self.index
         idf = getattr(weights, "idf", None)
         return idf is not None and not idf[self.tokens.index[term]]
-
-    def explain(self, query: Query, document: int) -> Reasons:
-        parts = self.index.halves if isinstance(self.index, HybridIndex) else (self.index,)
-        pairs = [
-            pair
-            for part in parts
-            if isinstance(part, EmbeddingIndex)
-            for pair in part.closest_pairs(query.kept, document)
-        ]
-        # Stop words are marked only where they are part of a phrase.
-        tokens = self.tokens.unfiltered if query.phrases else self.tokens
-        terms = [word.term for word in query.kept] + [t for p in query.phrases for t in p]
-        terms += self.tokens.analyzer.reduce([pair.document_word for pair in pairs])
-        marks = {tokens.index[term] for term in terms if term in tokens.index}
-        return Reasons(
-            snippet(tokens, document, marks), self.index.shares(query.kept, document), pairs
-        )

@@ -1,16 +1,13 @@
 """Search results as a list: title, score, snippet and each word's share."""
 
-from collections.abc import Sequence
-
-from lexiscope import Searcher
-from lexiscope.core.search.searcher import Hits, Reasons
+from lexiscope.core.search.blends import CombinedIndex
+from lexiscope.core.search.ranking import Ranking, Reasons
 from lexiscope.core.text.passages import Piece
-from lexiscope.core.text.query import Query
 
 from ..display import markup, tables
 from ..display.documents import document_link
 from ..display.markup import BLUE, ORANGE, Html, tag
-from ..frame import url
+from ..frame import labels_controls, url
 from ..frame.texts import Texts
 
 
@@ -44,47 +41,51 @@ def _shares(reasons: Reasons, score: float) -> Html:
     return markup.joined(chips)
 
 
-def _hit(
-    texts: Texts, reasons: Reasons, rank: int, document: int, score: float, extra: Html, kind: str
-) -> Html:
-    def word(piece: Piece) -> object:
-        return tag("mark", piece.text) if piece.position in reasons.snippet.marked else piece.text
+def _parts(reasons: Reasons) -> Html:
+    return markup.joined(markup.chip(f"{name} {z:+.1f}") for name, z in reasons.shares.items())
 
-    title = document_link(texts, document, min(reasons.snippet.marked, default=None))
-    more = markup.link(url.link(view="similar", doc=document + 1, page=""), "More like this")
-    return tag(
-        "article",
+
+def _hit(texts: Texts, ranking: Ranking, typed: str, rank: int, document: int) -> list[Html]:
+    reasons, score = ranking.explain(document), float(ranking.scores[document])
+    snippet = reasons.snippet
+
+    def word(piece: Piece) -> object:
+        return tag("mark", piece.text) if piece.position in snippet.marked else piece.text
+
+    place = min(snippet.marked, default=snippet.first or None)
+    title = document_link(texts, document, place)
+    label = labels_controls.label_of(texts, document)
+    return [
         tag(
             "header",
             tag("small", rank),
-            tag("b", title),
+            tag("b", title, " ", markup.chip("🏷 ", markup.shortened(label, 30)) if label else ""),
             tag("span", tables.rounded(score), kind="number"),
         ),
-        tag("p", markup.passage(reasons.snippet.pieces, word), dir="auto"),
-        _shares(reasons, score),
-        tag("small", " ", extra, " · ", more),
-        kind=kind,
-    )
+        tag("p", markup.passage(snippet.pieces, word), dir="auto"),
+        _parts(reasons) if isinstance(ranking.index, CombinedIndex) else _shares(reasons, score),
+    ]
 
 
 def show(
     texts: Texts,
-    searcher: Searcher,
-    query: Query,
-    hits: Hits,
+    ranking: Ranking,
+    typed: str,
     shown: range,
     *,
     chosen: int = -1,
-    elsewhere: Sequence[int] | None = None,
+    other: Ranking | None = None,
 ) -> None:
-    """`elsewhere` holds each hit's rank by another method."""
-    cards = []
-    for at in range(shown.start, len(hits.documents)):
-        document, score = int(hits.documents[at]), float(hits.scores[at])
+    """With another method's ranking, each hit says how its rank differs there."""
+    documents, cards = ranking.best(shown.stop).documents[shown.start :], []
+    elsewhere = other.ranks(documents) if other else None
+    for at, document in enumerate(documents.tolist()):
+        rank = shown.start + at + 1
         why = markup.link(url.link(doc=document + 1), "Why this score?")
-        extra = why if elsewhere is None else _move(at + 1, elsewhere[at])
-        kind = "hit chosen" if document == chosen else "hit"
-        cards.append(
-            _hit(texts, searcher.explain(query, document), at + 1, document, score, extra, kind)
+        more = markup.link(url.link(view="similar", doc=document + 1), "More like this")
+        ways = tag(
+            "small", " ", why if elsewhere is None else _move(rank, elsewhere[at]), " · ", more
         )
+        content = _hit(texts, ranking, typed, rank, document)
+        cards.append(tag("article", *content, ways, kind="hit" + " chosen" * (document == chosen)))
     markup.show(markup.joined(cards) or "No more matches.")

@@ -1,0 +1,115 @@
+"""Finding the pairs of unit rows whose cosine reaches a floor, without trying every pair.
+
+With columns from rare to common, a pair's cosine is at most the product of the two rows' lengths
+from their first shared column on. To reach the floor there, one row's squared length must be at
+least the floor, and the other's at least its square. Only such cells are compared.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from ..runtime import progress
+from ..runtime.arrays import even_batches, in_threads, offsets_of
+
+# Multiplications that one step may hold in memory.
+_BLOCK_WORK = 4_000_000
+ROUNDING = 2e-8
+Found = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def row_cosines(rows: sparse.csr_array, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    lengths = np.diff(rows.indptr)
+    blocks = even_batches(offsets_of(lengths[one] + lengths[other]), 200_000, _BLOCK_WORK)
+    parts = in_threads(lambda at: rows[one[at]].multiply(rows[other[at]]).sum(axis=1), blocks)
+    return np.concatenate([[], *parts]).round(9)
+
+
+def _distinct(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of two rows once, the earlier row first."""
+    keys = np.sort(
+        (np.minimum(one, other, dtype=np.int64) << 32 | np.maximum(one, other))[one != other]
+    )
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+class Join:
+    def __init__(self, matrix: sparse.csc_array) -> None:
+        frequency = np.diff(matrix.indptr)
+        # A column that only one row has adds to no cosine.
+        order = np.argsort(frequency, kind="stable")[np.count_nonzero(frequency < 2) :]
+        self.rows = rows = matrix[:, order].tocsr()
+        progress.report()
+        self._row = np.repeat(np.arange(rows.shape[0], dtype=np.int32), np.diff(rows.indptr))
+        squares = np.concatenate([[0], np.cumsum(rows.data**2)])
+        self._rest = squares[rows.indptr[1:]][self._row] - squares[:-1] + ROUNDING
+        self._every_product = int((frequency[order].astype(np.int64) ** 2).sum())
+
+    def _hubs(self) -> np.ndarray:
+        """For each column, the first of the rows that are longest from there on."""
+        columns, (height, width) = self.rows.indices, self.rows.shape
+        longest, hubs = np.zeros(width), np.full(width, height, dtype=np.int32)
+        np.maximum.at(longest, columns, self._rest)
+        cells = np.flatnonzero(self._rest >= longest[columns] - ROUNDING)
+        np.minimum.at(hubs, columns[cells], self._row[cells])
+        return hubs
+
+    def likely(self, floor: float) -> Found:
+        """Two guesses at a partner for each row, which link a crowd of alike rows at once."""
+        strong = np.bincount(self._row[self._rest >= floor**2], minlength=self.rows.shape[0])
+        rows = np.flatnonzero(strong)
+        cells = np.append(self.rows.indptr[rows], self.rows.indptr[rows] + strong[rows] - 1)
+        one, other = _distinct(np.tile(rows, 2), self._hubs()[self.rows.indices[cells]])
+        return one, other, row_cosines(self.rows, one, other)
+
+    def _cells(self, cells: np.ndarray, side: np.ndarray | int = 0) -> sparse.csr_array:
+        """In a table with two columns for each one."""
+        height, width = self.rows.shape
+        places = self._row[cells], 2 * self.rows.indices[cells] + side
+        return sparse.csr_array((np.ones(len(cells), np.float32), places), (height, 2 * width))
+
+    def search(self, floor: float, groups: np.ndarray | None = None) -> "Search":
+        """Pairs within one of the `groups` may be left out."""
+        probes, listed = (np.flatnonzero(self._rest >= least) for least in (floor, floor**2))
+        left, right = self._cells(probes), self._cells(listed)
+        if groups is not None:
+            # In each column, the rows of its hub's group meet only the others.
+            in_crowd = groups[self._row] == groups[self._hubs()][self.rows.indices]
+            left = self._cells(probes, in_crowd[probes])
+            right += self._cells(listed[~in_crowd[listed]], 1)
+        pruned = Search(self.rows, floor, left, right)
+        if floor > 0 and pruned.work < self._every_product:
+            return pruned
+        return Search(self.rows, floor, self.rows, self.rows)
+
+
+class Search:
+    """The rows of `left` and `right` that share a column. `work` counts multiplications."""
+
+    def __init__(
+        self, rows: sparse.csr_array, floor: float, left: sparse.csr_array, right: sparse.csr_array
+    ) -> None:
+        self._rows, self._floor, self._left, self._right = rows, floor, left, right
+        listed = np.bincount(right.indices, minlength=right.shape[1])
+        work = np.diff(offsets_of(listed[left.indices])[left.indptr])
+        self._steps = offsets_of(work)
+        checked = np.minimum(work, rows.shape[0]) * 2 * np.diff(rows.indptr)
+        self.work = int(work.sum() + checked.sum() * (left is not rows))
+
+    def blocks(self, groups: np.ndarray | None = None) -> Iterator[Found]:
+        """Pairs at or over the floor, but none within one of `groups`, which may change meanwhile."""
+        columns, is_exact = self._right.T.tocsr(), self._left is self._rows
+        for block in progress.over(even_batches(self._steps, _BLOCK_WORK, _BLOCK_WORK // 4)):
+            found = (self._left[block] @ columns).tocoo()
+            one, other, cosines = found.row + block.start, found.col, found.data.round(9)
+            wanted = (other > one) & (cosines >= self._floor) if is_exact else other != one
+            if groups is not None:
+                wanted &= groups[one] != groups[other]
+            one, other, cosines = one[wanted], other[wanted], cosines[wanted]
+            if not is_exact:
+                one, other = _distinct(one, other)
+                cosines = row_cosines(self._rows, one, other)
+            good = (cosines >= self._floor) & (cosines > 0)
+            yield one[good], other[good], cosines[good]

@@ -1,0 +1,80 @@
+"""One query's result: the documents in order, and why each stands where it does."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.formulas import Line
+from ..runtime.ranking import Hits, best
+from ..text import query as queries
+from ..text.passages import Original, Piece, Snippet
+from ..text.passages_layout import layout_of
+from ..text.tokens import Tokens
+from .blends import HybridIndex
+from .keywords import Index
+from .meaning import EmbeddingIndex, WordPair
+
+_PASSAGE_WORDS, _LEAD = 60, 12
+
+
+class Reasons(NamedTuple):
+    snippet: Snippet
+    shares: dict[str, float]
+    pairs: list[WordPair]
+
+
+class Ranking:
+    def __init__(self, tokens: Tokens, index: Index, query: queries.Query) -> None:
+        self.tokens, self.index, self.query = tokens, index, query
+        self._answer = index.answer(query)
+        self.scores, self.matches = self._answer.scores, self._answer.matches
+        if query.required or query.excluded:
+            # A document with the phrase matches, even if the phrase's words all weigh nothing.
+            self.matches = (self.matches | bool(query.required)) & queries.allowed(tokens, query)
+
+    def best(self, k: int | None = None) -> Hits:
+        return best(self.scores, self.matches, len(self.scores) if k is None else k)
+
+    def ranks(self, documents: np.ndarray) -> list[int]:
+        """Each document's rank, from 1; 0 if it does not match."""
+        ranked, ranks = self.best().documents, np.zeros(len(self.scores), dtype=int)
+        ranks[ranked] = np.arange(1, len(ranked) + 1)
+        return ranks[documents].tolist()
+
+    def formula(self, document: int) -> list[Line]:
+        return self._answer.formula(document)
+
+    def passage(self, document: int) -> str:
+        """The passage closest in meaning, for a method that has passages."""
+        if not self._answer.passage:
+            return ""
+        start, stop = self._answer.passage(document)
+        return self.tokens.corpus.text.slice(document, 1).str.slice(start, stop - start).item()
+
+    def _in_passage(self, document: int, span: tuple[int, int]) -> Snippet:
+        text = self.tokens.corpus.text.slice(document, 1)
+        edges = [text.str.head(at).str.len_bytes().item() for at in span]
+        low, high = np.searchsorted(layout_of(self.tokens, document).starts, edges).tolist()
+        marks = queries.marks(self.tokens, self.query, document)
+        first = min(marks.between(low, high), default=low) - _LEAD
+        first = max(low, min(first, high - _PASSAGE_WORDS))
+        last, original = min(first + _PASSAGE_WORDS, high), Original(self.tokens, document)
+        before, after = [Piece("… ")] * (first > 0), [Piece("…")] * (last < original.length)
+        return Snippet(
+            before + original.pieces(first, last) + after, marks.between(first, last), first
+        )
+
+    def explain(self, document: int) -> Reasons:
+        parts = self.index.halves if isinstance(self.index, HybridIndex) else (self.index,)
+        pairs = [
+            pair
+            for part in parts
+            if isinstance(part, EmbeddingIndex)
+            for pair in part.closest_pairs(self.query.kept, document)
+        ]
+        if self._answer.passage and not self.query.required:
+            snippet = self._in_passage(document, self._answer.passage(document))
+        else:
+            near = self.tokens.analyzer.reduce([pair.document_word for pair in pairs])
+            snippet = queries.snippet(self.tokens, self.query, document, near)
+        return Reasons(snippet, self._answer.shares(document), pairs)

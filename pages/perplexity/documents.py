@@ -1,0 +1,80 @@
+"""The documents that a model finds hardest, or easiest, to predict."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.language_models.neural import OPENING
+
+from ..display import controls, markup, tables
+from ..display.documents import document_opening
+from ..frame import columns
+from ..frame.steps import note, step
+from ..frame.texts import Texts
+from . import model, neural, splits
+from .parameters import EVERYTHING, ORDER, PAGE
+
+SAMPLE_BYTES = 32_000
+_A_PAGE = 15
+
+
+def _by_gpt2(texts: Texts) -> dict[str, np.ndarray]:
+    corpus = note("documents", "tokens.corpus", texts.bare_tokens.corpus)
+    is_large = texts.corpus.text.str.len_bytes().sum() > SAMPLE_BYTES
+    sample = SAMPLE_BYTES if is_large and not EVERYTHING.control() else None
+    found = step("surprise", lexiscope.surprise, corpus, sample=sample, doing="Reading with GPT-2")
+    said = "GPT-2 read every document whole."
+    if sample:
+        said = (
+            f"GPT-2 read a random sample: {np.count_nonzero(found.bytes):,} of "
+            f"{markup.counted(len(texts.corpus), 'document')}, up to {OPENING:,} characters of each."
+        )
+    with controls.row():
+        st.caption(f"{said} {neural.TRAINED}", width="stretch")
+        columns.add_button("surprise", "surprise", label="Add surprise as a column", sample=sample)
+    return {
+        "Bits per byte": note("result", "surprise.bits_per_byte", found.bits_per_byte),
+        "Bits": found.bits,
+        "Bytes": found.bytes,
+    }
+
+
+def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> dict[str, np.ndarray]:
+    options = dict(zip(("n", "smoothing", "alpha"), settings, strict=True), min_count=least)
+    values = step(
+        "result",
+        lexiscope.document_perplexity,
+        texts.bare_tokens,
+        **options,
+        doing="Scoring documents",
+    )
+    with controls.row():
+        said = "Each document is scored by a model of the others, in up to five folds."
+        st.caption(said + splits.repeats(texts), width="stretch")
+        columns.add_button("perplexity", "perplexity", **options)
+    return {"Perplexity": values}
+
+
+def show(texts: Texts) -> None:
+    with controls.row():
+        settings, wanted = model.settings("kneser-ney"), neural.switch()
+        order, least = ORDER.control(width=170), model.min_count()
+    is_neural = wanted and neural.usable()
+    scores = _by_gpt2(texts) if is_neural else _by_ngrams(texts, settings, least)
+    values = next(iter(scores.values()))
+    ranked = np.argsort(-values if order == "most" else values, kind="stable")
+    ranked = ranked[~np.isnan(values[ranked])]
+    shown = PAGE.control(len(ranked), _A_PAGE)
+
+    def rows(which: np.ndarray) -> pl.DataFrame:
+        return tables.documents(texts, which, **{name: own[which] for name, own in scores.items()})
+
+    tables.show(
+        rows(ranked[shown.start : shown.stop]),
+        "surprising-documents",
+        {"Document": lambda row: document_opening(texts, row["Number"] - 1)},
+        whole=lambda: rows(ranked),
+        whole_height=len(ranked),
+        hide=("Number",),
+    )

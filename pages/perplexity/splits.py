@@ -1,0 +1,115 @@
+"""Which text trains the models and which is held out: the controls, and what they make."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope import InputError
+from lexiscope.core.language_models.holding_out import HOLD_OUT_UNITS, Sentences
+from lexiscope.core.language_models.perplexity import Evaluation
+from lexiscope.core.reading.batch import read_files
+from lexiscope.core.storage import references
+
+from ..display import controls, markup, tables
+from ..frame import uploads, url
+from ..frame.steps import step
+from ..frame.texts import Texts
+from ..frame.visit import Halt
+from .parameters import HOLD, MAX_N, MIN_COUNT, PAGE, SECOND, SEED, SHARE
+
+SCORED = (*HOLD_OUT_UNITS, "text")
+_SENTENCES_A_PAGE = 15
+
+
+class Plan(NamedTuple):
+    by: str
+    share: float
+    seed: int
+    max_n: int
+    min_count: int
+
+
+def all_sentences(texts: Texts) -> Sentences:
+    return step("text", lexiscope.sentences, texts.bare_tokens, doing="Finding the sentences")
+
+
+def plan(offered: Collection[str] | None = None, *, in_folds: bool = False) -> Plan:
+    with controls.options():
+        by, share = HOLD.control(offered=offered), SHARE.default
+        if by in HOLD_OUT_UNITS and not in_folds:
+            share = SHARE.control(step=0.05)
+        return Plan(by, share, SEED.control(), MAX_N.control(), MIN_COUNT.control())
+
+
+def _second_text(texts: Texts) -> Sentences:
+    reference = SECOND.read()
+    with st.expander("The second text", expanded=not reference), st.form("second", border=False):
+        typed = st.text_area("Paste it")
+        files = controls.uploader("Or upload it", accept_multiple_files=True)
+        if st.form_submit_button("Score this text", type="primary"):
+            pasted = [("text.txt", typed.encode())] if typed.strip() or not files else []
+            reading = read_files([*pasted, *((file.name, file.getvalue()) for file in files)])
+            if reading.corpus is None:
+                raise InputError(reading.problem)
+            saved = references.save_corpus(reading.corpus, "Second text", room=url.room() // 2)
+            SECOND.set(reference := uploads.remember(saved))
+    if not reference:
+        raise Halt
+    if reference != texts.reference:
+        uploads.where_kept(reference, "The second text's documents")
+    second = step("second", lexiscope.open_corpus, reference)
+    return step("held_out", lexiscope.sentences, texts.bare_tokens, second)
+
+
+def two_parts(texts: Texts, plan: Plan) -> tuple[Sentences, Sentences]:
+    text = all_sentences(texts)
+    if plan.by in HOLD_OUT_UNITS:
+        return step("train, held_out", text.hold_out, plan.share, plan.seed, plan.by)
+    return text, _second_text(texts) if plan.by == "text" else text
+
+
+def repeats(texts: Texts) -> str:
+    if not (count := len(texts.corpus) - int(texts.corpus.copies.max()) - 1):
+        return ""
+    return (
+        f" {markup.counted(count, 'document')} repeat{'s' * (count == 1)} an earlier one. "
+        "Copies stay together, so no model is scored on a copy of its training text."
+    )
+
+
+def evaluated(
+    texts: Texts, plan: Plan, train: Sentences, held_out: Sentences
+) -> tuple[Evaluation, str]:
+    sizes = plan.max_n, plan.min_count
+    evaluation = step(
+        "evaluation", lexiscope.evaluate, train, held_out, *sizes, doing="Counting n-grams"
+    )
+    facts = f"Trained on {markup.counted(len(train), 'sentence')}, with D = {evaluation.size:,}."
+    if plan.by != "nothing":
+        facts += (
+            f" Held out: {markup.counted(len(held_out), 'sentence')}, "
+            f"where {evaluation.unknown_rate:.1%} of the words are unknown."
+        )
+    return evaluation, facts + repeats(texts) * (plan.by in HOLD_OUT_UNITS)
+
+
+def list_held_out(texts: Texts, held_out: Sentences) -> None:
+    def rows(which: range) -> pl.DataFrame:
+        own = np.array(which)
+        return tables.documents(texts, held_out.document[own], Sentence=held_out.text.gather(own))
+
+    is_open = bool(PAGE.given()) or len(held_out) <= 3
+    with st.expander("Which sentences were held out?", expanded=is_open):
+        shown = PAGE.control(len(held_out), _SENTENCES_A_PAGE)
+        tables.show(
+            rows(shown),
+            "held-out",
+            tables.reader_links(texts),
+            whole=lambda: rows(range(len(held_out))),
+            whole_height=len(held_out),
+            hide=("Number",),
+        )

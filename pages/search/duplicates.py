@@ -1,0 +1,124 @@
+"""Groups of copies and near-copies."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.search.duplicates import Duplicates, Likeness
+
+from ..display import controls, markup, tables
+from ..display.documents import document_link, document_opening
+from ..display.markup import tag
+from ..frame import columns, filters, url
+from ..frame.steps import cached, note, step
+from ..frame.texts import Texts
+from . import methods
+from .parameters import DOC, MEASURE, OTHER, PAGE, PAIRS_IDF, TF, THRESHOLD
+
+_A_PAGE = 20
+_NAMED_COPIES = 3
+
+
+def _why(one: int, other: int, value: float) -> markup.Html:
+    return markup.link(url.link(doc=one + 1, other=other + 1), tables.rounded(value))
+
+
+def _distinct_texts(found: Duplicates) -> pl.DataFrame:
+    """A row for each set of exact copies."""
+    table = found.table().drop("Text")
+    same = pl.Series(found.corpus.copies[found.members])
+    copies = pl.col("Number").slice(1, _NAMED_COPIES).alias("Again")
+    rows = table.group_by(same.alias("same"), maintain_order=True).agg(pl.all().first(), copies)
+    return rows.drop("same")
+
+
+def _groups(texts: Texts, found: Duplicates) -> None:
+    count, grouped = int(found.group.max()), np.count_nonzero(found.group)
+    exact = len(texts.corpus) - int(texts.corpus.copies.max()) - 1
+    distinct = cached(_distinct_texts, found)
+    with controls.row():
+        st.markdown(
+            f"**{markup.counted(count, 'group')}** hold{'s' * (count == 1)} {grouped:,} of the "
+            f"{len(texts.corpus):,} documents. Exact copies of an earlier one: {exact:,}.",
+            width="stretch",
+        )
+        shown = PAGE.control(len(distinct), _A_PAGE)
+
+    def document(row: tables.Row) -> markup.Html:
+        again = markup.joined((document_link(texts, at - 1, most=40) for at in row["Again"]), ", ")
+        more = row["Copies"] - 1 - len(row["Again"])
+        said = tag("small", "Also as ", again, f" and {more:,} more" * bool(more))
+        return markup.joined([document_opening(texts, row["Number"] - 1), said if again else ""])
+
+    def similarity(row: tables.Row) -> object:
+        first, own = int(found.first[row["Number"] - 1]), row["Number"] - 1
+        return "first" if first == own else _why(first, own, row["Similarity to first"])
+
+    tables.show(
+        distinct[shown.start : shown.stop],
+        "near-duplicates",
+        {"Document": document, "Similarity to first": similarity},
+        whole=found.table,
+        whole_height=grouped,
+        hide=("Number", "Again"),
+        note="Each member reaches the threshold with at least one other in its group.",
+    )
+
+
+def _closest(texts: Texts, likeness: Likeness, threshold: float) -> None:
+    pairs = cached(likeness.closest, doing="Finding the closest pairs")
+    said = f"**No two documents are as similar as {threshold:g}.**"
+    st.markdown(said + " These come closest." * bool(len(pairs.first)))
+    if len(pairs.first):
+        others = {
+            "Other number": pairs.second + 1,
+            "Other document": texts.corpus.title.gather(pairs.second),
+        }
+        draw = {
+            "Document": lambda row: document_opening(texts, row["Number"] - 1),
+            "Other document": lambda row: document_opening(texts, row["Other number"] - 1),
+            "Similarity": lambda row: _why(
+                row["Number"] - 1, row["Other number"] - 1, row["Similarity"]
+            ),
+        }
+        table = tables.documents(texts, pairs.first, **others, Similarity=pairs.cosines)
+        tables.show(table, "closest-pairs", draw, hide=("Number", "Other number"))
+
+
+def _explain(texts: Texts, likeness: Likeness) -> None:
+    one, other = (own.using(corpus=texts.corpus).read() for own in (DOC, OTHER))
+    with st.container(border=True):
+        named = document_link(texts, one), " and ", document_link(texts, other)
+        markup.show(tag("b", "The similarity of ", *named), data_reveal="true")
+        markup.formula(likeness.formula(one, other))
+
+
+def show(texts: Texts) -> None:
+    methods.require_two(texts)
+    weighting: dict[str, Any] = {"tf": TF.usual(), "idf": PAIRS_IDF.usual()}
+    with controls.row():
+        by, threshold = MEASURE.control(buttons=True), THRESHOLD.control(step=0.05, width=170)
+        if by == "tfidf":
+            with controls.options():
+                weighting = {"tf": TF.control(), "idf": PAIRS_IDF.control()}
+    tokens, doing = texts.bare_tokens, "Comparing the documents"
+    found = step(
+        "found", lexiscope.near_duplicates, tokens, threshold, by, **weighting, doing=doing
+    )
+    note("result", "found.table()", cached(found.table))
+    if OTHER.given():
+        _explain(texts, cached(Likeness, tokens, by, *weighting.values(), doing=doing))
+    if not found.group.any():
+        _closest(texts, cached(Likeness, tokens, by, *weighting.values(), doing=doing), threshold)
+        return
+    _groups(texts, found)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        firsts = np.flatnonzero(found.first == np.arange(len(tokens)))
+        filters.keep_button(texts, firsts, "firsts")
+        label = "Add the group as a column"
+        columns.add_button(
+            "duplicates", "duplicate_group", label=label, threshold=threshold, by=by, **weighting
+        )

@@ -1,0 +1,71 @@
+"""The cosine of every pair among some documents."""
+
+import numpy as np
+import streamlit as st
+
+import lexiscope
+from lexiscope.core.search.keywords import CosineIndex
+
+from ..display import charts, controls, markup, tables
+from ..frame import url
+from ..frame.steps import note, step
+from ..frame.texts import Texts
+from . import methods
+from .parameters import DOC, ORDER, OTHER, PAGE, WEIGHTS
+
+_SIDE, _ORDERED_TOGETHER = 20, 1000
+_MOST_WITH_NUMBERS = 7
+
+
+def _rows(texts: Texts, index: CosineIndex, order: str, shown: range) -> list[int]:
+    if order == "loaded":
+        return list(shown)
+    first = shown.start // _ORDERED_TOGETHER * _ORDERED_TOGETHER
+    among = range(first, min(first + _ORDERED_TOGETHER, len(texts.corpus)))
+    if len(among) < len(texts.corpus):
+        st.caption(f"Ordered among documents {among.start + 1:,} to {among.stop:,}.")
+    ordered = step("order", lexiscope.order_by_similarity, index.table, among, doing="Ordering")
+    return ordered[shown.start - first : shown.stop - first].tolist()
+
+
+def show(texts: Texts) -> None:
+    methods.require_two(texts)
+    with (row := controls.row()):
+        weights, order = WEIGHTS.control(buttons=True), ORDER.control(width=160)
+    (built,) = methods.searchers(texts, row, weights)
+    with row:
+        shown = PAGE.control(len(texts.corpus), _SIDE)
+    index = built.searcher.index
+    assert isinstance(index, CosineIndex)
+    note("table", "searcher.index.table", index.table)
+    rows = _rows(texts, index, order, shown)
+    cosines = step("result", lexiscope.cosines_between, index.table, rows)
+    others = np.where(np.eye(len(rows), dtype=bool), np.nan, cosines)
+    # The colours span the pairs of different documents, whose cosines may all be far below 1.
+    low, high = (np.nanmin(others), np.nanmax(others)) if len(rows) > 1 else (0, 1)
+    titles, is_small = texts.corpus.title.gather(rows), len(rows) <= _MOST_WITH_NUMBERS
+    if not high and built.options.get("idf") == "plain" and not index.table.idf.all():
+        markup.problem(
+            "These documents share only words that every document has, and ln(N / df) makes "
+            "those worth 0: compare by counts, or choose the smoothed idf under Options."
+        )
+    charts.heatmap(
+        "cosines",
+        others,
+        titles if is_small else [f"{at + 1}. {t}" for at, t in zip(rows, titles, strict=True)],
+        titles if is_small else [at + 1 for at in rows],
+        ("Document", "Document", "Cosine"),
+        targets=[[url.link(doc=one + 1, other=other + 1) for other in rows] for one in rows],
+        text=np.char.mod("%.4f", cosines) if is_small else None,
+        zmin=0 if is_small or low == high else low,
+        zmax=high or 1,
+        hoverongaps=False,
+    )
+    names = [f"Document {at + 1}" for at in rows]
+    tables.downloads("cosines", lambda: tables.matrix(rows, cosines, names), cosines.shape)
+    with st.container(border=True):
+        with controls.row():
+            one = DOC.using(corpus=texts.corpus, default=rows[0], label="The cosine of").control()
+            second = rows[1] if len(rows) > 1 else int(not rows[0])
+            other = OTHER.using(corpus=texts.corpus, default=second, label="and").control()
+        markup.formula(index.pair_formula(one, other))

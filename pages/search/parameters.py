@@ -1,0 +1,50 @@
+"""What a link to Search can hold."""
+
+from lexiscope.core.models.sentences import SENTENCE_MODELS
+from lexiscope.core.search.duplicates import MEASURES
+from lexiscope.core.search.searcher import METHODS
+from lexiscope.core.terms import weights
+
+from ..display.controls import Choice, Document, Number, Pages, Text, View, labels_of
+from ..frame.parameters import Stage, declaring
+
+declare = declaring("search")
+_TABS = {
+    "results": "Find documents",
+    "similar": "More like this",
+    "heatmap": "Which are alike?",
+    "pairs": "Near-duplicates",
+}
+_RANKING = ("results", "similar")
+_NAMES = labels_of(METHODS)
+
+VIEW = declare(View("view", "Tab", _TABS))
+Q = declare(Text("q", "Query", views=("results",)))
+METHOD = declare(Choice("method", "Method", _NAMES, views=_RANKING))
+VS = declare(Choice("vs", "Compare with", {None: "Nothing"} | _NAMES, views=("results",)))
+TF = declare(Choice("tf", "Term frequency (tf)", labels_of(weights.TF)))
+_IDF = "idf", "Inverse document frequency (idf)", labels_of(weights.IDF)
+IDF = declare(Choice(*_IDF, "plain", views=(*_RANKING, "heatmap")))
+PAIRS_IDF = declare(Choice(*_IDF, "smooth", views=("pairs",)))
+_MEANINGS = {"lsa": "LSA", "embedding": "Word vectors"}
+MEANING = declare(Choice("meaning", "Hybrid takes meaning from", _MEANINGS, views=_RANKING))
+MODEL = declare(
+    Choice(
+        "model",
+        "Sentence model",
+        labels_of(SENTENCE_MODELS),
+        holds="`english` or `multilingual`; by default that for the texts' language",
+        views=_RANKING,
+    )
+)
+_COSINES = {name: _NAMES[name] for name in ("tfidf", "counts")}
+WEIGHTS = declare(Choice("weights", "Compare by", _COSINES, views=("heatmap",)))
+_ORDERS = {"similarity": "Alike together", "loaded": "As loaded"}
+ORDER = declare(Choice("order", "Order", _ORDERS, views=("heatmap",)))
+MEASURE = declare(Choice("weights", "Compare by", MEASURES, views=("pairs",)))
+THRESHOLD = declare(Number("threshold", "At least this similar", 0.8, 0.05, 1.0, views=("pairs",)))
+
+_SHOWN = (VIEW, Stage.DOCUMENTS, Q, THRESHOLD)
+DOC = declare(Document("doc", "Selected document", depends_on=_SHOWN))
+OTHER = declare(Document("other", "Second document", views=("heatmap", "pairs"), depends_on=_SHOWN))
+PAGE = declare(Pages("page", "Results", depends_on=(*_SHOWN, METHOD, WEIGHTS, ORDER, Stage.TOKENS)))

@@ -1,0 +1,140 @@
+"""The documents that match a query, and why."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from lexiscope import InputError
+from lexiscope.core.search.ranking import Ranking
+from lexiscope.core.search.searcher import METHODS
+from lexiscope.core.text import patterns
+from lexiscope.core.text.query import did_you_mean
+from lexiscope.core.words.frequencies import typical_words
+
+from ..display import controls, markup, pins, tables
+from ..display.documents import document_link
+from ..frame import columns, filters, labels_controls, url
+from ..frame.steps import cached, note
+from ..frame.texts import Texts
+from . import hits, methods
+from .methods import Built
+from .parameters import DOC, METHOD, PAGE, VS, Q
+
+_HITS_A_PAGE = 10
+_MOST_FORMS = 12
+_HELP = f'A "phrase in quotes" must occur, and a -word must not. {patterns.HELP}'
+
+
+def _how_it_was_read(built: list[Built], ranking: Ranking, typed: str) -> None:
+    tokens, query = ranking.tokens, ranking.query
+    unused = dict.fromkeys(word for own in built for word in own.searcher.unknown(query))
+    unknown = [word for word in unused if word not in tokens.unstemmed.index]
+    reads_all = all(METHODS[own.method].needs_model for own in built)
+    notes = {
+        "Not in these texts": unknown,
+        "Without a word vector": [word for word in unused if word not in unknown],
+        "Left out by the sidebar's settings": [
+            word.spelling for word in query.loose if word.is_stop_word and not reads_all
+        ],
+        "In every document, so worth nothing": built[0].searcher.in_every_document(query),
+    }
+    said: list[object] = [f"{line} " for line in query.notes]
+    said += [f"{name}: {', '.join(dict.fromkeys(own))}. " for name, own in notes.items() if own]
+    for pattern, found in query.patterns.items():
+        forms = found.forms()
+        listed = [f"{form} ({count:,})" for form, count in forms.head(_MOST_FORMS).rows()]
+        more = f" and {len(forms) - len(listed):,} more" * (len(forms) > len(listed))
+        said += [markup.link(url.to_word(pattern), pattern), " matched "]
+        said.append(f"{', '.join(listed) or 'nothing'}{more}. ")
+    if unknown and (better := cached(did_you_mean, tokens, typed, unknown)):
+        said += ["Did you mean ", markup.link(url.link(q=better), better), "?"]
+    if said:
+        markup.show(*said, kind="soft")
+
+
+def _why_none(ranking: Ranking) -> str:
+    query = ranking.query
+    if query.required:
+        return "No document holds that phrase: take the quotation marks off, or shorten it."
+    if query.excluded and ranking.scores.any():
+        return "Every match holds something that is excluded: take a minus off."
+    if not query.kept and not query.patterns:
+        return "The sidebar's settings leave out every word here: put the query in quotes."
+    if any(word.term in ranking.tokens.index for word in query.kept):
+        return "By this method no document scores above 0: choose BM25."
+    return "No document matches this query: try other words."
+
+
+def _download(texts: Texts, ranking: Ranking, name: str) -> None:
+    def every_hit() -> pl.DataFrame:
+        documents, scores, _ = ranking.best()
+        ranks, text = np.arange(1, len(documents) + 1), texts.corpus.text.gather(documents)
+        table = tables.documents(texts, documents, Rank=ranks, Score=scores, Text=text)
+        return tables.with_own_columns(table)
+
+    tables.downloads(name, every_hit, (int(ranking.matches.sum()), 4 + len(texts.corpus.fields)))
+
+
+def _actions(texts: Texts, built: Built, ranking: Ranking, typed: str, shown: range) -> None:
+    """By meaning nearly everything matches a little, so those methods act on the hits so far."""
+    if METHODS[built.method].by_meaning:
+        documents, which = ranking.best(shown.stop).documents, "the best"
+    else:
+        documents, which = np.flatnonzero(ranking.matches), "all"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        filters.keep_button(texts, documents, "hits")
+        labels_controls.button(texts, documents, "hits", f"Label {which} {len(documents):,}")
+        label = "Add the score as a column"
+        columns.add_button(
+            "score", "score", label=label, query=typed, method=built.method, **built.options
+        )
+
+
+def _score_panel(texts: Texts, ranking: Ranking, document: int) -> None:
+    with st.container(border=True):
+        title = markup.tag("b", "The score of ", document_link(texts, document))
+        markup.show(title, data_reveal="true" if DOC.given() else "")
+        markup.formula(ranking.formula(document))
+        if passage := ranking.passage(document):
+            st.caption("Its closest passage")
+            markup.show(" ".join(passage.split()), kind="prose", dir="auto")
+        labels_controls.button(texts, document, "hit")
+
+
+def show(texts: Texts) -> None:
+    with (row := controls.row()):
+        usual = " ".join(cached(typical_words, texts.bare_tokens, 2))
+        typed = Q.using(default=usual).control(live=True, icon=":material/search:", help=_HELP)
+        names = methods.chosen(texts, METHOD), methods.chosen(texts, VS)
+    built = methods.searchers(texts, row, *dict.fromkeys(filter(None, names)))
+    rankings = [cached(own.searcher.rank, typed, doing="Searching") for own in built]
+    if not (rankings[0].query.text.strip() or rankings[0].query.patterns):
+        raise InputError("Type a word to search for.")
+    _how_it_was_read(built, rankings[0], typed)
+    if not any(totals := [int(ranking.matches.sum()) for ranking in rankings]):
+        raise InputError(_why_none(rankings[0]))
+    with controls.row():
+        counts = " and ".join(markup.counted(total, "matching document") for total in totals)
+        st.caption(f"{counts}, best first", width="stretch")
+        shown = PAGE.control(max(totals), _HITS_A_PAGE)
+    found = note(
+        "result", f"searcher.search({typed!r}, {shown.stop})", rankings[0].best(shown.stop)
+    )
+    if len(built) > 1:
+        for column, own, ranking, other in zip(
+            st.columns(2), built, rankings, rankings[::-1], strict=True
+        ):
+            with column:
+                st.subheader(own.label, anchor=False)
+                hits.show(texts, ranking, typed, shown, other=other)
+                _download(texts, ranking, f"results-{own.method}")
+        return
+    chosen = DOC.using(corpus=texts.corpus, default=int(found.documents[shown.start])).read()
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        hits.show(texts, rankings[0], typed, shown, chosen=chosen)
+        pins.offer(f"Search results for “{typed}”")
+        _download(texts, rankings[0], "results")
+        _actions(texts, built[0], rankings[0], typed, shown)
+    with right:
+        _score_panel(texts, rankings[0], chosen)

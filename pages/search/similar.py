@@ -1,0 +1,49 @@
+"""The documents most like one."""
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from lexiscope import InputError
+
+from ..display import controls, markup, tables
+from ..display.documents import document_opening
+from ..frame import filters, labels_controls
+from ..frame.steps import step
+from ..frame.texts import Texts
+from . import methods
+from .parameters import DOC, METHOD, PAGE
+
+_A_PAGE = 20
+
+
+def show(texts: Texts) -> None:
+    methods.require_two(texts)
+    with (row := controls.row()):
+        document = DOC.using(corpus=texts.corpus, label="More like").control(width=420)
+        method = methods.chosen(texts, METHOD)
+    (built,) = methods.searchers(texts, row, method)
+    found = step("result", built.searcher.similar, document, len(texts.corpus), doing="Searching")
+    markup.show(document_opening(texts, document, 300))
+    if not found.total:
+        raise InputError("By this method no document is like this one: choose another of either.")
+    shown = PAGE.control(found.total, _A_PAGE)
+
+    def rows(which: slice) -> pl.DataFrame:
+        own = found.documents[which]
+        return tables.documents(
+            texts, own, Score=found.scores[which], Text=texts.corpus.text.gather(own)
+        )
+
+    tables.show(
+        rows(slice(shown.start, shown.stop)),
+        "similar-documents",
+        {"Document": lambda row: document_opening(texts, row["Number"] - 1)},
+        whole=lambda: rows(slice(None)),
+        whole_height=found.total,
+        hide=("Number", "Text"),
+    )
+    closest = np.append(document, found.documents[: shown.stop])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        filters.keep_button(texts, closest, "similar")
+        labels_controls.button(texts, closest, "similar", f"Label it and the best {shown.stop:,}")
