@@ -28,13 +28,14 @@ MOST_CATEGORIES = 1000
 FEW_VALUES = 12
 _TRIED = 500
 _READABLE = 0.9
-# 007, and ids too long for a float to hold.
-_CODE = r"^(?:0[0-9]+|\+?[0-9]{16,})$"
+# 007, telephone numbers, and ids too long for a float to hold.
+_CODE = r"^(?:0[0-9]+|\+[0-9]{9,}|[0-9]{16,})$"
 _NAMES_A_CODE = re.compile(
     r"(?i:(?:^|[\W_])(?:id|zip|zipcode|postcode|postal|phone|isbn|sku|code)(?:$|[\W_]))|[a-z]I[dD]$"
 )
 _NAMES_A_TIME = re.compile(r"year|jahr|année|año|anno|date|time|day|created|posted", re.IGNORECASE)
-_UNIX_SECONDS = r"^1?[0-9]{9}$"
+# Each unit of Unix time, from 1973 to 2033.
+_UNIX_TIMES: dict[Any, str] = {"s": r"^1?[0-9]{9}$", "ms": r"^1[0-9]{12}$"}
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -44,6 +45,10 @@ def free_name(name: str, taken: Container[str]) -> str:
 def natural_order(values: pl.Series) -> pl.Series:
     """Numbers by size, then anything else as it came."""
     numbers = read_numbers(values)
+    # Such as age bands, quarters and "5 - Agree".
+    starts = values.str.extract(r"^[0-9]+", 0).cast(pl.Float64)
+    if len(values) > numbers.count() and not starts.has_nulls():
+        return values.to_frame("value").sort(starts, "value").to_series()
     return pl.select(
         pl.lit(values).sort_by(numbers, nulls_last=True, maintain_order=True)
     ).to_series()
@@ -76,8 +81,9 @@ def _is_id(name: str, written: pl.Series) -> bool:
 
 
 def _dates(values: pl.Series, day_first: bool) -> pl.Series:
-    if values.count() and values.str.contains(_UNIX_SECONDS).all():
-        return pl.from_epoch(values.cast(pl.Int64)).dt.replace_time_zone("UTC")
+    for unit, digits in _UNIX_TIMES.items():
+        if values.count() and values.str.contains(digits).all():
+            return pl.from_epoch(values.cast(pl.Int64), unit).dt.replace_time_zone("UTC")
     return read_dates(values, day_first)
 
 

@@ -31,17 +31,27 @@ _MONTHS = {
 }
 _FILLING = re.compile(
     r"^reviewed .*\bon\b|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|\b(?:of|de|at|um)\b"
-    r"|(?<=\d)(?:st|nd|rd|th|er)\b|[年月日]"
+    r"|(?<=\d)(?:st|nd|rd|th|er)\b|[年月日]|\(.*\)"
 )
 _PART = re.compile(r"[0-9]+|[^\W\d_]+")
 _DOTTED = re.compile(r"\d+\. ?\d+\. ?\d+")
+_SPREADSHEET_MONTH = re.compile(r"\w{3}-\d\d")
 # The parts of a date in order: Y is a year in four digits, N a month's name, n one or two digits.
 _ORDERS = {"Ynn": "ymd", "YNn": "ymd", "nNY": "dmy", "nNn": "dmy", "NnY": "mdy", "Nnn": "mdy"}
 _ORDERS |= {"Yn": "ym", "YN": "ym", "NY": "my", "nY": "my"}
 
-_ZONE_HOURS = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2}
+_ZONE_HOURS: dict[str, float] = {
+    "Z": 0,
+    "UT": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+}
 _ZONE_HOURS |= {"EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "CST": -6}
-_ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "IST": 5.5}
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?"
 _ZONE = rf"(?:{'|'.join(_ZONE_HOURS)})\b|(?:UTC|GMT)?[-+][0-9]{{1,2}}(?::?[0-9]{{2}})?"
 _TIME = rf"T?{_CLOCK}(?:\s*[AaPp]\.?[Mm]\.?)?(?:\s*(?:{_ZONE}))*"
@@ -61,6 +71,8 @@ def _day(written: str, day_first: bool) -> date | None:
         for part in parts
     )
     order = ("dmy" if day_first else "mdy") if shape in ("nnY", "nnn") else _ORDERS.get(shape)
+    if _SPREADSHEET_MONTH.fullmatch(written.strip()) and shape == "Nn":
+        order = "my"
     # 1.2.10 is a version.
     if not order or (shape == "nnn" and "." in written and len("".join(parts)) < 6):
         return None
@@ -80,7 +92,7 @@ def _offset(zone: str) -> int | None:
     if found := re.search(r"([-+])(\d\d?):?(\d\d)?$|([-+])(\d\d):?(\d\d)", zone):
         sign, hours, minutes = found.groups()[:3] if found[1] else found.groups()[3:]
         return int(sign + "1") * (int(hours) * 60 + int(minutes or 0))
-    return _ZONE_HOURS[zone] * 60 if zone in _ZONE_HOURS else None
+    return round(_ZONE_HOURS[zone] * 60) if zone in _ZONE_HOURS else None
 
 
 def _clock(times: pl.Series) -> pl.Series:

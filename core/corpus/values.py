@@ -9,10 +9,10 @@ import polars as pl
 # Not "none" or "unknown", which are often real answers.
 MISSING = ("", "n/a", "n.a.", "na", "#n/a", "nan", "null", "<na>", "nat", "\\n", "-", "--", "–", "—", "?")  # fmt: skip
 
-_MONEY = r"[$€£¥₹]"
+_MONEY = r"(?:[$€£¥₹]|USD|EUR|GBP|CHF)"
 _GAP = "[ '’\u00a0\u202f]"
 _DIGITS = rf"(?:[0-9]{{1,3}}(?:{_GAP}[0-9]{{3}})+(?:[.,][0-9]+)?|[0-9.,]*[0-9])(?:e[-+]?[0-9]+)?"
-_SCALE = r"(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>[0-9]{1,3})(?:[.,]0)?"
+_SCALE = r"(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>[3-7]|10|20|100)(?:[.,]0)?"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrellas?|estrelas?|stell[ae]|sterren|points?|★)"
 _NUMBER = (
     rf"(?i)^(?:rated\s+)?(?P<sign>[-+−])?(?:{_MONEY}\s*)?(?P<digits>{_DIGITS})"
@@ -90,7 +90,9 @@ def read_numbers(values: pl.Series, decimal_comma: bool | None = None) -> pl.Ser
         size = pl.coalesce(*((comma, point) if prefer_comma else (point, comma)))
         sign = pl.when(pl.col("sign").is_in(["-", "−"])).then(-1).otherwise(1)
         number = size.cast(pl.Float64, strict=False) * sign
-        return number_parts(distinct).select(pl.when(number.is_finite()).then(number)).to_series()
+        # 2019/20 is a season, and no rating.
+        fits = number.is_finite() & (number <= pl.col("scale").cast(float)).fill_null(True)
+        return number_parts(distinct).select(pl.when(fits).then(number)).to_series()
 
     plain = values.cast(pl.Float64, strict=False)
     if not decimal_comma and plain.is_finite().sum() == values.count():

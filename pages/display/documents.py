@@ -1,5 +1,7 @@
 """Naming a document on a page."""
 
+from urllib.parse import urlencode
+
 from ..frame import url
 from ..frame.texts import Texts
 from .colours import document_colour
@@ -14,10 +16,12 @@ def shown_value(texts: Texts, name: str, row: int) -> str:
     return written
 
 
-def document_link(texts: Texts, row: int, position: int | None = None, most: int = 100) -> Html:
+def document_link(
+    texts: Texts, row: int, position: int | None = None, most: int = 100, query: str = ""
+) -> Html:
     whole = texts.corpus.title[int(row)]
     title = link(
-        url.to_reader(row, position),
+        url.to_reader(row, position) + f"&{urlencode({'q': query})}" * bool(query),
         shortened(whole, most),
         title=whole[:200] * (len(whole) > most),
     )

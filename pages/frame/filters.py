@@ -146,11 +146,14 @@ def applied(corpus: Corpus, chosen: Filter, settings: dict[str, Any]) -> Corpus:
     return step("corpus", corpus.where, chosen.only) if chosen.only else corpus
 
 
-def keep_button(texts: "Texts", positions: Sequence[int] | np.ndarray, key: str = "") -> None:
+def keep_button(
+    texts: "Texts", positions: Sequence[int] | np.ndarray, key: str = "", label: str = ""
+) -> None:
     """Turns a selection, from any chart or list, into a filter for every page."""
     if 0 < len(positions) < len(texts.corpus):
         st.button(
-            "Keep only " + ("this one" if len(positions) == 1 else f"these {len(positions):,}"),
+            label
+            or "Keep only " + ("this one" if len(positions) == 1 else f"these {len(positions):,}"),
             f"keep-{key}",
             "Every page then shows only these documents, until you remove the filter.",
             lambda: SELECTION.set(spell_selection(texts.corpus, positions)),

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import numpy as np
 import pytest
@@ -17,6 +17,10 @@ def corpus_of(**columns):
         ("a", ["4,5", "3"], "number", [4.5, 3]),
         ("a", ["007", "12"], "category", ["007", "12"]),
         ("a", ["570306133677760513"], "category", ["570306133677760513"]),
+        ("a", ["2019/20"], "category", ["2019/20"]),
+        ("a", ["+4915112345678"], "category", ["+4915112345678"]),
+        ("a", ["Jul-18"], "date", [date(2018, 7, 1)]),
+        ("timestamp", ["1424806552000"], "date", [datetime(2015, 2, 24, 19, 35, 52, tzinfo=UTC)]),
         ("zip", ["90210"], "category", ["90210"]),
         ("a", ["1789", "2009"], "year", [1789, 2009]),
         ("a", ["1,789", "2,009"], "number", [1789, 2009]),
@@ -45,6 +49,11 @@ def test_ambiguous_dates_wait_for_an_answer():
 def test_a_filter_never_changes_how_a_column_is_read():
     corpus = corpus_of(day=["03/04/2024", "04/13/2024"], price=["1,250", "4,5"])
     assert corpus.take([0]).table.row(0)[3:] == (date(2024, 3, 4), 1.25)
+
+
+def test_values_that_start_with_a_number_are_listed_by_it():
+    ages = corpus_of(age=["65+", "5-17", "18-64", "65+"]).groupings()["age"]
+    assert ages == ["5-17", "18-64", "65+"]
 
 
 def test_cells_that_do_not_fit_are_known():

@@ -31,6 +31,7 @@ def test_other_things_are_no_dates():
         "2015-02-25T01:05:52.000+05:30",
         "Tue Feb 24 19:35:52 +0000 2015",
         "Tue, 24 Feb 2015 14:35:52 EST",
+        "Tue Feb 24 2015 11:35:52 GMT-0800 (Pacific Standard Time)",
         "24/02/2015 8:35:52 p.m. GMT+1",
     ],
 )
