@@ -150,19 +150,18 @@ def heatmap(
 ) -> None:
     """`titles` names the columns, the rows and the values."""
     x, y, z = titles
-    cells = go.Heatmap(
-        z=values,
-        colorscale=SHADES,
-        xgap=1,
-        ygap=1,
-        colorbar={"title": z, "thickness": 12},
-        hovertemplate=f"%{{y}}<br>%{{x}}<br>{z}: %{{z:,.4~f}}<extra></extra>",
+    style = {
+        "colorscale": SHADES,
+        "xgap": 1,
+        "ygap": 1,
+        "colorbar": {"title": z, "thickness": 12},
+        "hovertemplate": f"%{{y}}<br>%{{x}}<br>{z}: %{{z:,.4~f}}<extra></extra>",
         **({} if text is None else {"text": text, "texttemplate": "%{text}"}),
         **({} if targets is None else links(targets)),
-        **trace,
-    )
+    }
+    cells = go.Heatmap(z=values, **style | trace)
     across, down = (
-        {"title": x, **ticks(columns, 18)},
+        {"title": x, "zeroline": False, **ticks(columns, 18)},
         {"title": y, "autorange": "reversed", **ticks(rows)},
     )
     height = 170 + len(values) * (44 if len(values) < 8 else 22)

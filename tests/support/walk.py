@@ -21,6 +21,8 @@ KINDS = {
     "pages": "[data-testid=stPagination] button:enabled",
     "tab": "[role=tab][aria-selected=false]",
 }
+# Widgets are at their most fragile when first drawn after other runs, so every walk starts so.
+OPENING = [("button", "switch", "number", "text"), ("popover",), ("select", "number")]
 _ASKED = "() => [window.messagesSent, window.runsEnded]"
 _NAME = """(control) => {
   const keyed = control.closest("[class*=st-key-]")?.className ?? "";
@@ -68,7 +70,7 @@ class Walk:
             if kind == "several" or not count:
                 control.press("Tab")
 
-    def pick(self):
+    def pick(self, wanted):
         """A kind, and then one of its controls. An open popover hides what is under it."""
         popover = self.page.get_by_test_id("stPopoverBody").locator("visible=true")
         if popover.count() and self.chance.random() < 0.4:
@@ -76,18 +78,21 @@ class Walk:
             popover.first.wait_for(state="hidden")
         sidebar = self.page.get_by_test_id("stSidebar")
         area = self.chance.choices([self.visitor.main, sidebar], [4, 1])[0]
+        area = self.visitor.main if wanted else area
         area = popover.last if popover.count() else area
         found = {kind: area.locator(where).locator("visible=true") for kind, where in KINDS.items()}
         if not (present := [kind for kind, each in found.items() if each.count()]):
             return None, None
+        present = [kind for kind in present if kind in wanted] or present
         weights = [{"popover": 5, "tab": 3}.get(kind, 1) for kind in present]
         kind = self.chance.choices(present, weights)[0]
         return kind, found[kind].nth(self.chance.randrange(found[kind].count()))
 
-    def act(self):
+    def act(self, wanted):
         """Does one thing, and returns what tells the parameters that may change with it."""
         page, before = self.place()
         way = self.chance.choices(["control", "page", "back", "reload"], [17, 1, 1, 1])[0]
+        way = "control" if wanted else way
         if way == "page":
             self.page.locator("h1").click(force=True)
             link = self.chance.choice(self.page.get_by_test_id("stPageLink-NavLink").all())
@@ -103,7 +108,7 @@ class Walk:
             self.visitor.wait(0)
             assert self.page.url == earlier
             return self.place()[1], lambda _: False
-        kind, control = self.pick() if way == "control" else (None, None)
+        kind, control = self.pick(wanted) if way == "control" else (None, None)
         if not kind:
             self.steps.append("reload")
             self.page.reload()
@@ -122,7 +127,9 @@ class Walk:
 
     def step(self):
         try:
-            before, may_change = self.act()
+            before, may_change = self.act(
+                OPENING[len(self.steps)] if len(self.steps) < len(OPENING) else ()
+            )
             changed = parameters.differing(before, self.place()[1])
             assert [key for key in changed if not may_change(key)] == [], "changed by itself"
             assert self.page.get_by_test_id("stException").count() == 0
