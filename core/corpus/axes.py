@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from ..runtime.arrays import largest
 from ..runtime.errors import InputError, choose
 from .columns import MOST_CATEGORIES, Column
 from .documents import Corpus
 from .values import strings
 
-BLANK = "(blank)"
+BLANK, OTHERS = "(blank)", "(others)"
 MOST_PERIODS = 2000
 _SUITABLE_PERIODS = 45
 _DOCUMENTS_A_PERIOD = 3
@@ -124,12 +125,14 @@ def _by_value(column: Column) -> Axis:
         numbers = column.values.drop_nulls().unique().sort()
         names = pl.Series([f"{number:.15g}" for number in numbers])
         return Axis(_codes(column.values, numbers), names, is_ordered=True)
-    if column.written.drop_nulls().n_unique() > MOST_CATEGORIES:
-        raise InputError(
-            f"“{column.name}” has over {MOST_CATEGORIES:,} different values: "
-            "choose another column, or filter the documents first."
-        )
-    return Axis(_codes(column.written, column.levels), column.levels)
+    codes, names = _codes(column.written, column.levels), column.levels
+    sizes = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
+    if np.count_nonzero(sizes) <= MOST_CATEGORIES:
+        return Axis(codes, names)
+    commonest = np.sort(largest(sizes, MOST_CATEGORIES - 1))
+    places = np.append(np.full(len(names), len(commonest)), -1)
+    places[commonest] = np.arange(len(commonest))
+    return Axis(places[codes], pl.concat([names[commonest], pl.Series([OTHERS])]))
 
 
 def in_groups(corpus: Corpus, heading: str) -> Axis:

@@ -173,7 +173,7 @@ class Column:
     @cached_property
     def tells_apart(self) -> bool:
         """Whether it is worth filtering or colouring by: no constant, id or free text."""
-        if self.has_levels and self.kind == "category":
+        if self.kind == "category":
             return self.written.n_unique() > 1 and not _is_id(self.name, self.written)
         return self.is_ordered and self.distinct > 1
 

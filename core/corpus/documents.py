@@ -64,9 +64,9 @@ class Corpus:
     types: Mapping[str, str] = field(default_factory=dict)
     # For each document, the headings that its file's format marks. Splitting reads them.
     outline: pl.Series | None = None
+    # The text's cell as its file had it, where reading took markup out.
+    marked_up: pl.Series | None = None
     origin: Origin | None = None
-    # Lets every tokenisation of this corpus share one pass over its text.
-    memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if not len(self.text):
@@ -108,9 +108,11 @@ class Corpus:
             pairs = zip(parts, columns, strict=True)
             return pl.concat([p.text.clear(len(p)) if c is None else c for p, c in pairs]).rechunk()
 
+        def optional(columns: list[pl.Series | None]) -> pl.Series | None:
+            return joined(columns) if any(column is not None for column in columns) else None
+
         check_document_count(sum(map(len, parts)))
         names = dict.fromkeys(name for part in parts for name in part.fields)
-        outlines = [part.outline for part in parts]
         ends = [max([p.source.max() + 1, *(s.sources[1] for s in p.sheets)]) for p in parts[:-1]]
         shifts = list(zip(parts, np.cumsum([0, *ends]).tolist(), strict=True))
         return cls(
@@ -122,7 +124,8 @@ class Corpus:
             np.concatenate([part.source + n for part, n in shifts]),
             tuple(sheet.shifted(n) for part, n in shifts for sheet in part.sheets),
             {name: kind for part in parts for name, kind in part.types.items()},
-            joined(outlines) if any(outline is not None for outline in outlines) else None,
+            optional([part.outline for part in parts]),
+            optional([part.marked_up for part in parts]),
         )
 
     def __len__(self) -> int:
@@ -235,6 +238,7 @@ class Corpus:
             row=self.row[index],
             source=self.source[index],
             outline=None if self.outline is None else self.outline.gather(index),
+            marked_up=None if self.marked_up is None else self.marked_up.gather(index),
             origin=Origin(self.whole, self.rows_in_whole[index]),
         )
 
@@ -243,8 +247,16 @@ class Corpus:
     ) -> "Corpus":
         """New texts, each cut from the document in `rows`, with its columns and these `fields`."""
         cut = self.take(rows)
-        fields = {**cut.fields, **fields}
-        return replace(cut, text=text, title=title, fields=fields, outline=None, origin=None)
+        return Corpus(
+            text,
+            title,
+            {**cut.fields, **fields},
+            cut.left_out,
+            cut.row,
+            cut.source,
+            cut.sheets,
+            cut.types,
+        )
 
     def without(self, rows: Sequence[int] | np.ndarray) -> "Corpus":
         """A whole of its own, which holds nothing of the documents removed."""

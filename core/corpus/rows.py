@@ -37,12 +37,13 @@ def _own_columns(corpus: Corpus, with_text: bool = True) -> dict[str, pl.Series]
     own: dict[str, pl.Series] = {}
     blank, loose = corpus.text.clear(len(corpus)), np.ones(len(corpus), dtype=bool)
     made_up = corpus.title == "Row " + pl.Series(corpus.row).cast(pl.String)
+    text = corpus.text if corpus.marked_up is None else corpus.marked_up.fill_null(corpus.text)
     for sheet in corpus.sheets:
         inside = (corpus.source >= sheet.sources[0]) & (corpus.source < sheet.sources[1])
         loose &= ~inside
         for name in sheet.headings:
             own.setdefault(name, corpus.fields.get(name, blank))
-        own[sheet.text] = corpus.text.zip_with(pl.Series(inside), own[sheet.text])
+        own[sheet.text] = text.zip_with(pl.Series(inside), own[sheet.text])
         if sheet.title:
             own[sheet.title] = corpus.title.zip_with(~made_up & pl.Series(inside), own[sheet.title])
     if loose.any():

@@ -18,6 +18,7 @@ from ..text.tokens import Tokens
 from ..topics.finding import find_topics
 from ..topics.themes import Topics
 from ..words.profile import PROFILE_COLUMNS, profile
+from . import columns_ranking as ranked
 from .records import is_stored
 from .references import open_stored_vectors
 
@@ -94,6 +95,10 @@ KINDS = {
     "sentiment-verdict": Kind(classified.sentiment_verdict, "category"),
     "prediction": Kind(classified.prediction, "category"),
     "probability": Kind(classified.probability),
+    "score": Kind(ranked.score),
+    "duplicates": Kind(ranked.duplicate_group, "category"),
+    "perplexity": Kind(ranked.perplexity),
+    "surprise": Kind(ranked.gpt2_surprise),
     "length": Kind(_length, stands_alone=True),
     "count": Kind(_count, stands_alone=True),
     "profile": Kind(_profile, stands_alone=True),

@@ -8,7 +8,7 @@ import polars as pl
 from plotly.colors import sample_colorscale
 
 from lexiscope import Corpus
-from lexiscope.core.corpus.axes import BLANK, in_groups
+from lexiscope.core.corpus.axes import BLANK, OTHERS, in_groups
 from lexiscope.core.runtime.arrays import largest
 from lexiscope.core.runtime.results import recall
 
@@ -42,7 +42,7 @@ def _key(corpus: Corpus, name: str) -> _Key:
     if corpus.typed(name).kind == "text":
         corpus = corpus.with_types({name: "category"})
     codes, names, _, is_ordered = in_groups(corpus, name)
-    sizes = np.bincount(codes) * (names != BLANK).to_numpy()
+    sizes = np.bincount(codes) * ~names.is_in([BLANK, OTHERS]).to_numpy()
     shown = np.sort(largest(sizes, len(names) if is_ordered else len(PALETTE)))
     coloured = names.gather(shown[sizes[shown] > 0]).to_list()
     colours = dict(zip(coloured, for_groups(coloured, is_ordered), strict=True))

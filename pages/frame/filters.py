@@ -1,6 +1,7 @@
 """The filters in a link: reading them, showing them as chips, and applying them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -64,13 +65,17 @@ class Filter(NamedTuple):
         return {name: part for name, part in parts.items() if part}
 
 
+def _check_value(column: Column, value: str) -> None:
+    if value not in column.levels:
+        raise ValueError(value)
+
+
 def values_of(column: Column) -> Several:
     name = ONLY.name + column.name
-    if column.distinct <= MOST_CATEGORIES:
-        options = column.levels.to_list()
-    else:
-        options = [value for value in url.given(name) if value in column.written]
-    return ONLY.using(name=name, label=markup.literal(column.name), options=options)
+    # Those that are too many to list can be typed.
+    accept = partial(_check_value, column) if len(column.levels) > MOST_CATEGORIES else None
+    options = column.levels.head(MOST_CATEGORIES).to_list()
+    return ONLY.using(name=name, label=markup.literal(column.name), options=options, accept=accept)
 
 
 def _range(column: Column) -> dict[str, str]:
@@ -95,7 +100,11 @@ def read(corpus: Corpus) -> Filter:
                 named.append(corpus.columns[name])
             else:
                 url.report_invalid(key)
-    values = {c.name: chosen for c in named if (chosen := values_of(c).read())}
+    values = {
+        c.name: chosen
+        for c in named
+        if url.given(ONLY.name + c.name) and (chosen := values_of(c).read())
+    }
     ranges = {c.name: ends for c in named if (ends := _range(c))}
     return Filter(HAS.read().strip(), SELECTION.read(), values, ranges)
 

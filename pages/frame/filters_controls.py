@@ -60,11 +60,10 @@ def controls(corpus: Corpus, chosen: Filter) -> str | None:
         likely = sorted(offered, key=lambda n: not (offered[n].is_time or offered[n].distinct < 30))
         wanted = {*likely[:_IN_SIGHT], *added, *chosen.only, st.session_state.get("filter-by")}
         for name, column in offered.items():
-            if name in chosen.values or (name in wanted and column.has_levels):
+            by_range = column.is_ordered and not column.has_levels
+            if name in chosen.values or (name in wanted and not by_range):
                 values_of(column).control(placeholder="All")
-            if name in chosen.ranges or (
-                name in wanted and column.is_ordered and not column.has_levels
-            ):
+            if name in chosen.ranges or (name in wanted and by_range):
                 _range(column, chosen.ranges.get(name, {}))
         if others := [name for name in likely[_IN_SIGHT:] if name not in added]:
             st.selectbox("Filter by another column", others, None, key="filter-by")

@@ -47,3 +47,8 @@ def test_numbers_group_by_size_or_in_round_bands():
     ]
     bands = named(in_groups(corpus_of([*range(100), 10**6]), "c"))
     assert (bands[19], bands[20], bands[-1]) == ("0 to under 20", "20 to under 40", "100 or more")
+
+
+def test_the_rarest_of_too_many_categories_are_one_group():
+    groups = named(in_groups(corpus_of([*(f"u{n}" for n in range(1200)), "u1199", None]), "c"))
+    assert (groups[0], groups[1198], groups[-2:]) == ("u0", "(others)", ["u1199", "(blank)"])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import polars as pl
 
 import lexiscope
@@ -32,6 +34,11 @@ def test_the_file_comes_back_with_its_order_spelling_and_blank_rows():
         (2, "9", None, 3, "Bo", None),
         (3, "12", "Bad. Sad.", 1, None, 2.25),
     ]
+
+
+def test_a_text_comes_back_with_the_markup_that_reading_took_out():
+    read = replace(FILE, marked_up=pl.Series([None, "Bad.<br>Sad."])).take([1, 0])
+    assert document_rows(read, [0, 1], {})["Review  text"].to_list() == ["Bad.<br>Sad.", "Good."]
 
 
 def test_a_filtered_table_has_only_its_documents():
