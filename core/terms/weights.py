@@ -1,6 +1,6 @@
 """TF-IDF. A weighting is one row of TF, IDF or NORMS, with the formula that explains it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,13 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..runtime import progress
 from ..runtime.arrays import divide, even_batches, look_up
 from ..runtime.errors import choose
+from ..runtime.estimates import takes
+from ..runtime.memory import require_memory
 from ..text.tokens import Tokens
 from .counts import Counts, count_terms
 
 # Cells at a time, so that no temporary array is as large as the table.
 _BLOCK = 200_000
+_CELL_BYTES = 12
 
 
 class Variant(NamedTuple):
@@ -29,8 +33,20 @@ def _largest_in_row(counts: sparse.csc_array) -> np.ndarray:
     return most
 
 
-def _row_sums(matrix: sparse.csc_array, values: np.ndarray) -> np.ndarray:
-    return with_values(matrix, values) @ np.ones(matrix.shape[1])
+def _blocks(matrix: sparse.csc_array) -> Iterator[tuple[slice, slice, np.ndarray]]:
+    """Runs of columns, each with its cells and with where its columns start among them."""
+    size = max(_BLOCK, 4 * matrix.shape[0])
+    for columns in progress.over(even_batches(matrix.indptr, size, size)):
+        edges = matrix.indptr[columns.start : columns.stop + 1]
+        yield columns, slice(edges[0], edges[-1]), edges - edges[0]
+
+
+def _row_sums(matrix: sparse.csc_array, power: int) -> np.ndarray:
+    sums = np.zeros(matrix.shape[0])
+    for _, cells, edges in _blocks(matrix):
+        block = (matrix.data[cells] ** power, matrix.indices[cells], edges)
+        sums += sparse.csc_array(block, (len(sums), len(edges) - 1)) @ np.ones(len(edges) - 1)
+    return sums
 
 
 def with_values(matrix: sparse.csc_array, values: np.ndarray) -> sparse.csc_array:
@@ -41,7 +57,7 @@ def with_values(matrix: sparse.csc_array, values: np.ndarray) -> sparse.csc_arra
 TF = {
     "raw": Variant("Count", lambda c: c.data.astype(float), "<count>"),
     "binary": Variant("Present or not", lambda c: np.ones(c.nnz), r"\min(<count>, 1)"),
-    "log": Variant("ln(1 + count)", lambda c: np.log(c.data + 1.0), r"\ln(1 + <count>)"),
+    "log": Variant("ln(1 + count)", lambda c: np.log1p(c.data, dtype=float), r"\ln(1 + <count>)"),
     "max": Variant(
         "Count / largest count",
         lambda c: c.data / _largest_in_row(c)[c.indices],
@@ -60,8 +76,8 @@ IDF = {
 }
 NORMS = {
     None: Variant("None", lambda m: np.ones(m.shape[0]), "1"),
-    "l1": Variant("L1: weights sum to 1", lambda m: _row_sums(m, m.data), "<terms>"),
-    "l2": Variant("L2: length 1", lambda m: np.sqrt(_row_sums(m, m.data**2)), r"\sqrt{<terms>}"),
+    "l1": Variant("L1: weights sum to 1", lambda m: _row_sums(m, 1), "<terms>"),
+    "l2": Variant("L2: length 1", lambda m: np.sqrt(_row_sums(m, 2)), r"\sqrt{<terms>}"),
 }
 
 
@@ -78,16 +94,20 @@ class Weighting(NamedTuple):
     ) -> tuple[sparse.csc_array, np.ndarray]:
         """The weights, and what each document's were divided by."""
         values = choose(TF, self.tf, "tf").apply(counts)
-        for columns in even_batches(counts.indptr, _BLOCK, _BLOCK):
-            edges = counts.indptr[columns.start : columns.stop + 1]
-            values[edges[0] : edges[-1]] *= np.repeat(idf[columns], np.diff(edges))
+        with progress.part(0, 0.4):
+            for columns, cells, edges in _blocks(counts):
+                values[cells] *= np.repeat(idf[columns], np.diff(edges))
         # Its own cell lists, so that a caller who edits the matrix cannot spoil the counts.
         weights = sparse.csc_array(
             (values, counts.indices.copy(), counts.indptr.copy()), counts.shape
         )
-        divisors = choose(NORMS, self.norm, "norm").apply(weights)
+        with progress.part(0.4, 0.7):
+            divisors = choose(NORMS, self.norm, "norm").apply(weights)
         if self.norm:
-            weights.data /= look_up(np.where(divisors == 0, 1, divisors), counts.indices)
+            safe = np.where(divisors == 0, 1, divisors)
+            with progress.part(0.7, 1):
+                for _, cells, _ in _blocks(counts):
+                    weights.data[cells] /= look_up(safe, counts.indices[cells])
         return weights, divisors
 
 
@@ -110,10 +130,12 @@ class Table:
         return divide(self.matrix.sum(axis=0), self.matrix.shape[0])
 
 
+@takes(lambda counts, **_: counts.matrix.nnz / 1e8)
 def weigh_counts(
     counts: Counts, *, tf: str = "raw", idf: str | None = "plain", norm: str | None = None
 ) -> Table:
     weighting = Weighting(tf, idf, norm)
+    require_memory(counts.matrix.nnz * _CELL_BYTES, "Weighing these terms", "load fewer texts")
     rarity = weighting.idf_of(counts.matrix.shape[0], counts.document_frequency)
     matrix, divisors = weighting.apply(counts.matrix, rarity)
     return Table(matrix, counts, rarity, divisors, weighting)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ..runtime.errors import choose
 from . import stemming
@@ -41,7 +42,7 @@ class Cutting:
     def splitter(self) -> Tokenizer:
         return TOKENIZERS[self.tokenizer]
 
-    def split(self, chunks: pl.Series) -> pl.Series:
+    def split(self, chunks: pl.Series) -> pa.Array:
         if self.lowers_first:
             chunks = pl.Series([chunk.lower() for chunk in chunks.to_list()], dtype=pl.String)
         return self.splitter.split(without_elision(chunks, self.elided) if self.elided else chunks)
@@ -85,7 +86,7 @@ class Analyzer:
     @property
     def hidden_words(self) -> frozenset[str]:
         """The stop words that summaries hide: the language's, and those that the user chose."""
-        return built_in_list(self.language) | self.stop_words
+        return self.stop_words.union(built_in_list(self.language), self.facts.also_hidden.split())
 
     def spell(self, written: list[str]) -> list[str]:
         if self.splitter.verbatim:
@@ -131,8 +132,8 @@ class Analyzer:
             and letters.isalnum()
         ):
             return self.words(chunks)
-        lists = self.cutting.split(pl.Series(chunks, dtype=pl.String)).to_list()
-        return self.words([word for found in lists for word in found])
+        lists = self.cutting.split(pl.Series(chunks, dtype=pl.String))
+        return self.words(lists.flatten().to_pylist())
 
     def words(self, written: list[str]) -> list[Word]:
         words = self.spell([word.lower() for word in written] if self.lowers_first else written)

@@ -3,14 +3,23 @@
 Tokenisers then run on the distinct chunks only, which are a few percent of the text.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..runtime.arrays import even_batches, in_threads, offsets_of
+from ..runtime import progress
+from ..runtime.arrays import even_batches, in_threads, look_up, offsets_of
+
+Part = TypeVar("Part")
+
+# Bytes, and chunks, at a time: temporary arrays this small stay in the processor's cache.
+_BLOCK = 250_000
+_BATCH_BYTES = 24_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +45,11 @@ def take_rows(
     return lists.values.to_numpy(), lists.offsets.to_numpy()
 
 
-def number(lists: pa.Array) -> Numbered:
-    encoded = pc.dictionary_encode(lists.flatten())
-    offsets = offsets_of(lists.value_lengths().to_numpy())
+def number(parts: list[pa.Array]) -> Numbered:
+    """Lists of strings, in any number of parts."""
+    flat = pa.chunked_array([part.flatten() for part in parts])
+    encoded = pc.dictionary_encode(flat).combine_chunks()
+    offsets = offsets_of(np.concatenate([part.value_lengths().to_numpy() for part in parts]))
     return Numbered(encoded.indices.to_numpy(), offsets, pl.Series(encoded.dictionary))
 
 
@@ -48,20 +59,34 @@ def plain_arrow(series: pl.Series) -> pa.Array:
 
 def chunk_starts(data: bytes | pa.Buffer, documents: np.ndarray | int = 0) -> np.ndarray:
     """The byte at which each chunk starts, and then the end. A chunk keeps the white space after it."""
-    codes = np.frombuffer(data, dtype=np.uint8)
-    space = codes - np.uint8(9) < 5
-    space |= codes == 32
-    starts = np.ones(len(codes) + 1, dtype=bool)
-    np.greater(space[:-1], space[1:], out=starts[1:-1])
-    starts[documents] = True
-    return np.flatnonzero(starts)
+    codes, firsts = np.frombuffer(data, dtype=np.uint8), np.atleast_1d(documents)
+    # Only the part that is filled takes up memory.
+    starts, filled = np.empty(len(codes) // 2 + 2 * len(firsts) + 2, dtype=np.int64), 1
+    starts[0] = 0
+    for start in range(1, len(codes), _BLOCK):
+        block = codes[start - 1 : start + _BLOCK]
+        space = block - np.uint8(9) < 5
+        space |= block == 32
+        is_start = space[:-1] > space[1:]
+        low, high = np.searchsorted(firsts, [start, start + len(is_start)])
+        is_start[firsts[low:high] - start] = True
+        found = np.flatnonzero(is_start)
+        np.add(found, start, out=starts[filled : filled + len(found)])
+        filled += len(found)
+    starts[filled] = len(codes)
+    return starts[: filled + bool(len(codes))]
+
+
+def bytes_of(strings: pl.Series) -> tuple[pa.Buffer, np.ndarray]:
+    """The strings' bytes end to end, and where each starts, and then the end."""
+    array = plain_arrow(strings)
+    _, offsets, data = array.buffers()
+    edges = np.frombuffer(offsets, np.int64)[array.offset : array.offset + len(array) + 1]
+    return data[edges[0] : edges[-1]], edges - edges[0]
 
 
 def _cut(text: pl.Series) -> Numbered:
-    array = plain_arrow(text)
-    _, edges, data = array.buffers()
-    documents = np.frombuffer(edges, np.int64)[array.offset : array.offset + len(array) + 1]
-    data, documents = data[documents[0] : documents[-1]], documents - documents[0]
+    data, documents = bytes_of(text)
     starts = chunk_starts(data, documents)
     # The chunks are the same bytes with other offsets, so nothing is copied.
     chunks = pa.LargeStringArray.from_buffers(len(starts) - 1, pa.py_buffer(starts), data)
@@ -70,11 +95,23 @@ def _cut(text: pl.Series) -> Numbered:
     return Numbered(encoded.indices.to_numpy(), np.searchsorted(starts, documents), distinct)
 
 
+def in_steps(work: Callable[[slice], Part], batches: list[slice]) -> list[Part]:
+    """`in_threads`, with progress."""
+
+    def step(rows: slice) -> Part:
+        progress.report(rows.start / batches[-1].stop)
+        return work(rows)
+
+    return in_threads(step, batches)
+
+
 def cut_into_chunks(text: pl.Series) -> Numbered:
     """Each batch numbers its own chunks: reading a few twice is quicker than merging them."""
     sizes = offsets_of(text.str.len_bytes().to_numpy())
-    batches = even_batches(sizes, smallest=100_000, largest=24_000_000)
-    parts = in_threads(_cut, (text[rows] for rows in batches))
+    batches = even_batches(sizes, smallest=1_000_000, largest=_BATCH_BYTES)
+    parts = in_steps(lambda rows: _cut(text[rows]), batches)
+    if len(parts) == 1:
+        return parts[0]
     offsets = offsets_of(np.concatenate([np.diff(part.offsets) for part in parts]))
     ids, numbered = np.empty(offsets[-1], dtype=np.int32), 0
     for rows, part in zip(batches, parts, strict=True):
@@ -86,12 +123,22 @@ def cut_into_chunks(text: pl.Series) -> Numbered:
 def expand(chunks: Numbered, words: Numbered) -> Numbered:
     """Put each chunk's words in its place. `words` has a row for each distinct chunk."""
     lookup = pa.LargeListArray.from_arrays(words.offsets, words.ids)
+    sizes = np.diff(words.offsets).astype(np.int32)
+    batches = even_batches(chunks.offsets, smallest=100_000, largest=_BLOCK)
 
-    def expand_rows(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-        edges = chunks.offsets[rows.start : rows.stop + 1]
-        found = lookup.take(chunks.ids[edges[0] : edges[-1]])
-        return found.values.to_numpy(), np.diff(found.offsets.to_numpy()[edges - edges[0]])
+    def own(rows: slice) -> np.ndarray:
+        return chunks.ids[chunks.offsets[rows.start] : chunks.offsets[rows.stop]]
 
-    batches = even_batches(chunks.offsets, smallest=100_000, largest=400_000)
-    ids, lengths = zip(*in_threads(expand_rows, batches), strict=True)
-    return Numbered(np.concatenate(ids), offsets_of(np.concatenate(lengths)), words.distinct)
+    # Sized first, so that each batch is written once, into its place.
+    totals = offsets_of(np.array(in_threads(lambda rows: look_up(sizes, own(rows)).sum(), batches)))
+    first = {rows.start: total for rows, total in zip(batches, totals, strict=False)}
+    ids, offsets = np.empty(totals[-1], dtype=np.int32), np.zeros_like(chunks.offsets)
+
+    def expand_rows(rows: slice) -> None:
+        found, start = lookup.take(own(rows)), first[rows.start]
+        ids[start : start + len(found.values)] = found.values.to_numpy()
+        ends = chunks.offsets[rows.start + 1 : rows.stop + 1] - chunks.offsets[rows.start]
+        offsets[rows.start + 1 : rows.stop + 1] = start + found.offsets.to_numpy()[ends]
+
+    in_steps(expand_rows, batches)
+    return Numbered(ids, offsets, words.distinct)

@@ -6,32 +6,35 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 import regex
-from scipy import sparse
 
 from ..runtime.arrays import offsets_of, rows_of
 from .languages import LANGUAGES, built_in_list
+from .scripts import lower
 
 if TYPE_CHECKING:
     from .tokens import Tokens
 
-# English is first, so that it wins ties. Hinglish is mostly English words, so it must be chosen.
-_NAMES = ["english", *(name for name in LANGUAGES if name not in ("english", "hinglish", "other"))]
+# The first wins a tie. Hinglish is mostly English words, so it is only ever chosen.
+_LIKELIEST = ["english", "french", "spanish", "german", "italian", "portuguese", "russian", "hindi"]
+_NAMES = [
+    name for name in dict.fromkeys([*_LIKELIEST, *LANGUAGES]) if name not in ("hinglish", "other")
+]
 _SCRIPTS = {_NAMES.index(name): facts.script for name, facts in LANGUAGES.items() if facts.script}
 _SCRIPT_LETTERS = "".join(rf"\p{{{script}}}" for script in _SCRIPTS.values())
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
-_SAMPLES, _SAMPLE_BYTES = 30, 200
+_ELIDED = "|".join({word for facts in LANGUAGES.values() for word in facts.elided.split()})
+_WORD = regex.compile(rf"(?=\w+')(?:{_ELIDED})'|[\p{{L}}\p{{M}}]+(?:'\p{{L}}+)?")
+_SAMPLES, _SAMPLE_BYTES = 24, 160
 # Any text has a few short words that happen to be another language's function words.
-_FEWEST_WORDS, _LEAST_SHARE, _HEAD_START = 2, 0.1, 1.5
-_FEWEST_IN_A_DOCUMENT = 3
+_FEWEST_WORDS, _LEAST_SHARE, _HEAD_START = 3, 0.1, 1.5
 _DOCUMENTS_AT_ONCE = 20_000
 
 
 def _lists_by_word() -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for column, name in enumerate(_NAMES):
-        for word in built_in_list(name):
+        for word in built_in_list(name) | {f"{word}'" for word in LANGUAGES[name].elided.split()}:
             # Lone letters are initials, list marks and the pieces of "it's" as often as words.
-            if len(word) > 1 or not word.isascii() or word in "aeioyl":
+            if len(word) > 1 or not word.isascii() or word in "aeioy":
                 found.setdefault(word, []).append(column)
     return found
 
@@ -39,8 +42,8 @@ def _lists_by_word() -> dict[str, list[int]]:
 _LISTS = _lists_by_word()
 
 
-def _evidence(words: list[str]) -> sparse.csr_array:
-    """Words by languages: 1 for a function word, and for any word in a language's own script."""
+def _evidence(words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of a word and a language: its function words, and any word in its own script."""
     rows = [row for row, word in enumerate(words) for _ in _LISTS.get(word, ())]
     columns = [column for word in words for column in _LISTS.get(word, ())]
     if regex.search(f"[{_SCRIPT_LETTERS}]", "".join(w for w in words if not w.isascii())):
@@ -54,8 +57,7 @@ def _evidence(words: list[str]) -> sparse.csr_array:
             marked = np.flatnonzero(found).tolist() * (3 if _NAMES[column] == "japanese" else 1)
             rows += marked
             columns += [column] * len(marked)
-    ones = np.ones(len(rows), dtype=np.float32)
-    return sparse.csr_array((ones, (rows, columns)), (len(words), len(_NAMES)))
+    return np.array(rows, dtype=np.int64), np.array(columns, dtype=np.int64)
 
 
 def _sample(text: pl.Series) -> str:
@@ -72,15 +74,20 @@ def _sample(text: pl.Series) -> str:
 
 def evident_language(text: pl.Series) -> str | None:
     """The language of most of the text, or None if there is too little to go by."""
-    counted = Counter(_WORD.findall(_sample(text).replace("İ", "i").lower()))
+    counted = Counter(_WORD.findall(lower(_sample(text)).replace("’", "'")))
     words, times = list(counted), np.array(list(counted.values()), dtype=np.float32)
-    evidence = _evidence(words)
+    rows, columns = _evidence(words)
+    if not len(rows):
+        return None
     # By the root, so that many function words count for more than one that is repeated.
-    scores = np.sqrt(times) @ evidence
+    scores = np.bincount(columns, np.sqrt(times[rows]))
     scores[0] *= _HEAD_START
     best = int(scores.argmax())
-    found = evidence @ (np.arange(len(_NAMES)) == best) > 0
-    enough = found.sum() >= (1 if best in _SCRIPTS else _FEWEST_WORDS)
+    found = np.unique(rows[columns == best])
+    # A letter that English lacks, or an elision, is worth a word. A lone plain letter is not.
+    signs = sum(len(words[at]) > 1 or not words[at].isascii() for at in found)
+    signs += any(not word.isascii() or word.endswith("'") for word in words)
+    enough = best in _SCRIPTS or signs >= _FEWEST_WORDS
     return _NAMES[best] if enough and times[found].sum() >= _LEAST_SHARE * times.sum() else None
 
 
@@ -91,9 +98,13 @@ def propose_language(text: pl.Series) -> str:
 def document_languages(tokens: "Tokens") -> pl.Series:
     """Each document's language, or null where it is too short to tell."""
     words = tokens.unfiltered.unstemmed.variant(lowercase=True)
-    evidence = _evidence(words.vocabulary.to_list())
-    telling = np.flatnonzero(np.diff(evidence.indptr))
-    counts, evidence = words.counts[:, telling].tocsr(), evidence[telling].toarray()
+    found, columns = _evidence(words.vocabulary.to_list())
+    telling, places = np.unique(found, return_inverse=True)
+    counts, evidence = (
+        words.counts[:, telling].tocsr(),
+        np.zeros((len(telling), len(_NAMES)), np.float32),
+    )
+    np.add.at(evidence, (places, columns), 1)
     present = counts.astype(bool)
     usual = _NAMES.index(tokens.language) if tokens.language in _NAMES else 0
     names = pl.Series("language", _NAMES)
@@ -104,8 +115,6 @@ def document_languages(tokens: "Tokens") -> pl.Series:
         scores[:, usual] *= _HEAD_START
         best = scores.argmax(axis=1)
         share = (counts[rows] @ evidence)[np.arange(len(best)), best]
-        sure = (scores.max(axis=1) >= _FEWEST_IN_A_DOCUMENT) & (
-            share >= _LEAST_SHARE * words.lengths[rows]
-        )
+        sure = (scores.max(axis=1) >= _FEWEST_WORDS) & (share >= _LEAST_SHARE * words.lengths[rows])
         guesses.append(names.gather(pl.Series(best).set(pl.Series(~sure), None)))
     return pl.concat(guesses, rechunk=True)

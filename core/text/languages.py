@@ -17,6 +17,8 @@ class Language(NamedTuple):
     label: str
     code: str = "und"  # ISO 639
     stop_words: str = ""
+    # Words as empty as those, which summaries hide though the named list keeps them.
+    also_hidden: str = ""
     # A script that points to this language, if there is one.
     script: str = ""
     # Words that lose their vowel and lean on the next, as "l" does in "l'homme".

@@ -7,18 +7,19 @@ import polars as pl
 
 from ..corpus.documents import Corpus
 from ..runtime import progress
-from ..runtime.arrays import look_up
+from ..runtime.arrays import even_batches, look_up
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
 from ..runtime.results import recall
 from .analyzer import Cutting
-from .chunks import Numbered, cut_into_chunks, expand, number, plain_arrow
+from .chunks import Numbered, cut_into_chunks, expand, in_steps, number
 from .scripts import THAI_LAO_BURMESE_KHMER, UNSPACED, is_japanese, space_out
 
 # Ids of chunks and of words, and the distinct ones' spellings, for each byte of text.
 _BYTES_A_BYTE = 2.5
 # Words are shorter than this on average, and clauses longer, in characters and in alphabets.
 _LONGEST_MEAN_WORD, _LONGEST_MEAN_SPELLED_WORD = 3.3, 7.5
+_SPLIT_AT_ONCE = 100_000
 _JUDGED_CHUNKS = 200_000
 
 
@@ -74,7 +75,10 @@ def _scan(corpus: Corpus, cutting: Cutting) -> Scan:
                 spaced = [space_out(chunk, japanese) for chunk in progress.over(unspaced.to_list())]
             distinct = distinct.clone().scatter(rows, pl.Series(spaced, dtype=pl.String))
     with progress.part(0.6, 0.85):
-        words = number(plain_arrow(cutting.split(distinct)))
+        batches = even_batches(np.arange(len(distinct) + 1), _SPLIT_AT_ONCE, _SPLIT_AT_ONCE)
+        parts = in_steps(lambda rows: cutting.split(distinct[rows]), batches or [slice(0, 1)])
+        words = number(parts)
+        del parts
     with progress.part(0.85, 1):
         return Scan(expand(chunks, words), chunks, words, japanese, segmented)
 

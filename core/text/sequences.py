@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..runtime.arrays import even_batches, in_threads
+from ..runtime.arrays import even_batches
 from ..runtime.memory import require_memory
 from ..runtime.results import recall
-from .chunks import take_rows
+from .chunks import in_steps, take_rows
 
 _COUNTED_AT_ONCE = 2_000_000
 # A cell's row and count, in the batches and in the whole, if every token had a cell of its own.
-_CELL_BYTES = 12
+_CELL_BYTES = 14
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,23 +75,27 @@ def _counts(words: Sequences) -> sparse.csc_array:
 
 
 def count_matrix(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
+    # No count exceeds its row's length, and narrow ones are quicker to move.
+    kind = np.min_scalar_type(np.diff(offsets).max(initial=1))
+
     def count_rows(rows: slice) -> sparse.csc_array:
         edges = offsets[rows.start : rows.stop + 1]
-        return _count(ids[edges[0] : edges[-1]], edges - edges[0], width)
+        return _count(ids[edges[0] : edges[-1]], edges - edges[0], width, kind)
 
     # Each batch lists every column, so wide tables take fewer batches.
     size = max(_COUNTED_AT_ONCE, 4 * width)
-    parts = in_threads(count_rows, even_batches(offsets, size, size))
-    return sparse.vstack(parts, format="csc") if len(parts) > 1 else parts[0]
+    parts = in_steps(count_rows, even_batches(offsets, size, size))
+    counts = sparse.vstack(parts, format="csc") if len(parts) > 1 else parts[0]
+    del parts
+    counts.data = counts.data.astype(np.int32)
+    return counts
 
 
-def _count(ids: np.ndarray, offsets: np.ndarray, width: int) -> sparse.csc_array:
-    # No count exceeds its row's length, and narrow ones are quicker to move.
-    ones = np.ones(len(ids), dtype=np.min_scalar_type(np.diff(offsets).max(initial=1)))
+def _count(ids: np.ndarray, offsets: np.ndarray, width: int, kind: np.dtype) -> sparse.csc_array:
+    ones = np.ones(len(ids), dtype=kind)
     # Turning rows into columns is a counting sort, which leaves repeats side by side.
     rows = sparse.csr_array((ones, ids, offsets.astype(np.int32)), (len(offsets) - 1, width))
     counts = rows.tocsc()
     counts.has_sorted_indices = True
     counts.sum_duplicates()
-    counts.data = counts.data.astype(np.int32)
     return counts

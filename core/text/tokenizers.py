@@ -4,28 +4,80 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from ..runtime.arrays import offsets_of, rows_of
 from . import kinds
+from .chunks import bytes_of, plain_arrow
 from .sentences import CLOSERS, abbreviation
 
 # Soft hyphens and joiners sit inside words. A mark needs a letter before it: emoji have marks too.
 WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|·[lL]|[\x{ad}\x{200c}\x{200d}\x{2060}]+)[\p{L}\p{M}\p{N}]+)*"
 _TOKEN = "|".join([kinds.LINK, kinds.MENTION, kinds.HASHTAG, kinds.EMOJI, WORD])
-_MAY_HOLD_MORE = rf"[@#]|\.[A-Za-z0-9]|://|{kinds.PICTURE}|{kinds.FLAG_LETTER}"
 SCIKIT_LEARN_WORD = re.compile(r"\b\w\w+\b")
 _LAST = rf"{CLOSERS}*(?:\s|$)"
+_FEW_CHUNKS = 30
 _CHUNKS_A_CALL = 20_000
 
 
-def _column(lists: list[list[str]]) -> pl.Series:
-    return pl.Series(pa.array(lists, pa.large_list(pa.large_string())))
+def _column(lists: list[list[str]]) -> pa.Array:
+    return pa.array(lists, pa.large_list(pa.large_string()))
 
 
-def _words(chunks: pl.Series) -> pl.Series:
-    # The long pattern takes milliseconds to compile, and few chunks need it.
-    return chunks.str.extract_all(_TOKEN if chunks.str.contains(_MAY_HOLD_MORE).any() else WORD)
+def _by_pattern(chunks: pl.Series, pattern: str) -> pa.Array:
+    return plain_arrow(chunks.str.extract_all(pattern))
+
+
+def _replaced(lists: pa.Array, rows: np.ndarray, others: pa.Array) -> pa.Array:
+    order = np.arange(len(lists))
+    order[rows] = len(lists) + np.arange(len(rows))
+    return pa.concat_arrays([lists, others.cast(lists.type)]).take(order)
+
+
+def _any_words(chunks: pl.Series) -> pa.Array:
+    if len(chunks) < _FEW_CHUNKS:
+        return _by_pattern(chunks, _TOKEN)
+    words = _by_pattern(chunks, WORD)
+    # The long pattern is several times slower, and few chunks need it.
+    rows = chunks.str.contains(kinds.SIGNS).arg_true().to_numpy()
+    return _replaced(words, rows, _by_pattern(chunks.gather(rows), _TOKEN)) if len(rows) else words
+
+
+def _ascii_words(codes: np.ndarray, edges: np.ndarray) -> pa.Array:
+    """What WORD finds in ASCII, from whole-array operations on the bytes. `edges` part the chunks."""
+    is_edge = np.zeros(len(codes) + 1, dtype=bool)
+    is_edge[edges] = True
+    in_word = ((codes | 32) - np.uint8(97) < 26) | (codes - np.uint8(48) < 10)
+    in_word[1:-1] |= (
+        (codes[1:-1] == 39) & in_word[:-2] & in_word[2:] & ~(is_edge[1:-2] | is_edge[2:-1])
+    )
+    starts, ends = in_word.copy(), in_word.copy()
+    starts[1:] &= ~in_word[:-1] | is_edge[1:-1]
+    ends[:-1] &= ~in_word[1:] | is_edge[1:-1]
+    starts = np.flatnonzero(starts)
+    offsets = offsets_of(np.flatnonzero(ends) + 1 - starts)
+    words = pa.LargeStringArray.from_buffers(
+        len(starts), pa.py_buffer(offsets), pa.py_buffer(codes[in_word])
+    )
+    return pa.LargeListArray.from_arrays(np.searchsorted(starts, edges), words)
+
+
+def _words(chunks: pl.Series) -> pa.Array:
+    data, edges = bytes_of(chunks)
+    codes = np.frombuffer(data, dtype=np.uint8)
+    # Beyond ASCII, or perhaps a link, a mention or a tag.
+    odd = (codes > 127) | (codes == ord("@")) | (codes == ord("#"))
+    marks = np.flatnonzero((codes == ord(".")) | (codes == ord(":")))
+    before, after, next_after = (codes.take(marks + step, mode="clip") for step in (-1, 1, 2))
+    lower_case = (after - np.uint8(97) < 26) & (next_after - np.uint8(97) < 26)
+    inside = edges[np.searchsorted(edges, marks, side="right")] > marks + 1
+    odd[marks] = inside & (lower_case | (after == ord("/")) | (before | 32 == ord("w")))
+    if 4 * np.count_nonzero(odd) > len(chunks):
+        return _any_words(chunks)
+    words, rows = _ascii_words(codes, edges), np.unique(rows_of(edges, np.flatnonzero(odd)))
+    return _replaced(words, rows, _any_words(chunks.gather(rows))) if len(rows) else words
 
 
 def without_elision(chunks: pl.Series, elided: str) -> pl.Series:
@@ -33,11 +85,11 @@ def without_elision(chunks: pl.Series, elided: str) -> pl.Series:
     return chunks.str.replace_all(rf"\b((?i:{'|'.join(elided.split())}))['’ʼ]", "$1 ")
 
 
-def _scikit_learn(chunks: pl.Series) -> pl.Series:
+def _scikit_learn(chunks: pl.Series) -> pa.Array:
     return _column([SCIKIT_LEARN_WORD.findall(chunk) for chunk in chunks.to_list()])
 
 
-def _treebank(chunks: pl.Series) -> pl.Series:
+def _treebank(chunks: pl.Series) -> pa.Array:
     from nltk.tokenize import NLTKWordTokenizer
 
     # NLTK sets a full stop apart only at the end of its input, so we do that for each sentence.
@@ -61,7 +113,7 @@ def _treebank(chunks: pl.Series) -> pl.Series:
 
 class Tokenizer(NamedTuple):
     label: str
-    split: Callable[[pl.Series], pl.Series]
+    split: Callable[[pl.Series], pa.Array]
     segments: bool = True
     # scikit-learn lower-cases before it splits, and leaves spellings as they are.
     verbatim: bool = False
@@ -72,6 +124,6 @@ class Tokenizer(NamedTuple):
 TOKENIZERS = {
     "words": Tokenizer("Words", _words, parts_elisions=True),
     "nltk": Tokenizer("NLTK Treebank", _treebank),
-    "whitespace": Tokenizer("White space", lambda c: c.str.extract_all(r"\S+"), segments=False),
+    "whitespace": Tokenizer("White space", lambda c: _by_pattern(c, r"\S+"), segments=False),
     "sklearn": Tokenizer("scikit-learn", _scikit_learn, segments=False, verbatim=True),
 }

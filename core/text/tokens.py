@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import pyarrow.compute as pc
 
 from ..corpus.documents import Corpus
 from ..runtime import progress
@@ -15,6 +16,7 @@ from ..runtime.errors import InputError, choose
 from ..runtime.estimates import takes
 from ..runtime.results import recall
 from .analyzer import Analyzer
+from .chunks import plain_arrow
 from .guessing import evident_language, propose_language
 from .kinds import KINDS
 from .languages import language_named, language_of, stop_list
@@ -91,24 +93,31 @@ class Tokens(Sequences):
         return self
 
 
-def _sorted_ids(words: list[str]) -> tuple[np.ndarray, pl.Series]:
+def _sorted_ids(words: list[str] | pl.Series) -> tuple[np.ndarray, pl.Series]:
     column = pl.Series("term", words, dtype=pl.String)
-    ids = column.rank("dense").to_numpy().astype(np.int32) - 1
+    ids = pc.rank(plain_arrow(column), tiebreaker="dense").to_numpy().astype(np.int32) - 1
     example = np.empty(ids.max(initial=-1) + 1, dtype=np.int64)
     example[ids] = np.arange(len(ids))
     return ids, column.gather(example)
 
 
 def _spellings(scan: Scan, analyzer: Analyzer) -> tuple[np.ndarray, pl.Series]:
-    return _sorted_ids(analyzer.spell(scan.written.distinct.to_list()))
+    words = scan.written.distinct
+    if not analyzer.splitter.verbatim:
+        # Most words are ASCII, which lower case is all that happens to.
+        rows = words.str.contains("[^ -HJ-~]" if analyzer.facts.dotless_i else "[^ -~]").arg_true()
+        others = pl.Series(analyzer.spell(words.gather(rows).to_list()), dtype=pl.String)
+        words = words.str.to_lowercase() if analyzer.lowercase else words.clone()
+        words.scatter(rows, others)
+    return _sorted_ids(words)
 
 
 def _terms(scan: Scan, analyzer: Analyzer) -> tuple[np.ndarray, pl.Series]:
     """Each distinct written word's term id, and the terms."""
     plain = replace(analyzer, stop_words=frozenset(), leave_out=frozenset(), stem=None, lemmas=None)
-    word_of_written, words = recall(_spellings, scan, plain)
     if analyzer == plain:
-        return word_of_written, words
+        return _spellings(scan, plain)
+    word_of_written, words = recall(_terms, scan, plain)
     kept = np.flatnonzero(~analyzer.are_stop_words(words.to_list()))
     term_of_word, terms = np.full(len(words), -1, dtype=np.int32), words.gather(kept)
     if analyzer.stem or analyzer.lemmas:

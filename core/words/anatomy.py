@@ -9,6 +9,7 @@ import polars as pl
 from ..runtime.errors import InputError
 from ..text import stemming, tagging_perceptron
 from ..text.analyzer import Analyzer, Word
+from ..text.languages import built_in_list
 from ..text.splitting import cut
 from ..text.tagging import family, meaning
 
@@ -22,7 +23,7 @@ def sentences_of(text: str, language: str = "english") -> list[str]:
 
 def tokens_by_tokenizer(text: str, analyzer: Analyzer) -> dict[str, list[Word]]:
     """Stop words are marked even where the settings keep them: the language's and the user's."""
-    marking = replace(analyzer, stop_words=analyzer.hidden_words)
+    marking = replace(analyzer, stop_words=analyzer.stop_words | built_in_list(analyzer.language))
     names = dict.fromkeys([*COMPARED_TOKENIZERS, analyzer.tokenizer])
     return {name: replace(marking, tokenizer=name).read(text) for name in names}
 

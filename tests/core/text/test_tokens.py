@@ -43,6 +43,7 @@ def test_words_match_a_plain_regex(texts):
         ("Don’t ‘quote’ don't", "don't quote don't"),
         ("cafe\u0301 CAFÉ", "café café"),
         ("ﬁnal oﬃce Ｗｉｄｅ", "final office wide"),
+        ("Congreſs col·lecció", "congress col·lecció"),
         ("co\xadop\xaderate end\xad", "cooperate end"),
         ("می\u200cخواهم", "می\u200cخواهم"),
         ("İstanbul ΟΔΟΣ", "istanbul οδος"),
@@ -92,13 +93,30 @@ def test_stems_agree_with_nltk(language, text):
     assert words(text, stem=language) == list(map(SnowballStemmer(language).stem, text.split()))
 
 
+def test_nltks_own_stemmers():
+    from nltk.stem import PorterStemmer
+
+    text = "dying skies generously added university news"
+    for name, theirs in (("porter", PorterStemmer()), ("english", SnowballStemmer("english"))):
+        expected = list(map(theirs.stem, text.split()))
+        assert words(text, stem=f"nltk-{name}") == expected != words(text, stem=name)
+
+
+def test_half_a_surrogate_pair_is_no_error():
+    tokens = tokens_of(["cat \ud83d dog"], stop_words=["\ud83d"], extra_stop_words="dog\ud83d")
+    assert tokens.words(0) == tokens.analyzer.terms("cat\ud83d dog") == ["cat", "dog"]
+    assert lexiscope.word_forms("cat \ud83d", tokens.analyzer)["Token"].to_list() == ["cat"]
+
+
 def test_lemmas():
     assert words("The mice were running", lemmas="english")[:3] == ["the", "mouse", "be"]
     shipped = {path.stem for path in Path(simplemma.__file__).parent.rglob("*.plzma")}
     assert set(stemming.LEMMA_LANGUAGES.values()) == shipped
 
 
-@pytest.mark.parametrize("option", ["stop_words", "stem", "lemmas", "tokenizer"])
+@pytest.mark.parametrize(
+    "option", ["stop_words", "stem", "lemmas", "tokenizer", "language", "leave_out"]
+)
 def test_an_unknown_name_lists_the_choices(option):
     with pytest.raises(lexiscope.InputError, match="use one of"):
         words("cat", **{option: "klingon"})
