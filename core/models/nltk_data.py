@@ -94,7 +94,7 @@ def fetch(resource: str) -> "PathPointer":
     return found
 
 
-def files(resource: str, _progress: object = None) -> dict[str, bytes]:
+def files(resource: str) -> dict[str, bytes]:
     """Every file of a package, its README too, in name order. Names are like "neg/cv000.txt"."""
     found = fetch(resource)
     if hasattr(found, "zipfile"):

@@ -1,6 +1,7 @@
 """From characters to words: everything that knows about scripts and languages."""
 
 from .splitting import split
+from .subword_tokenizers import subwords
 from .tokens import tokenize
 
-__all__ = ["split", "tokenize"]
+__all__ = ["split", "subwords", "tokenize"]

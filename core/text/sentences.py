@@ -46,10 +46,3 @@ def sentence_rule(language: str) -> tuple[str, pl.Expr]:
     abbreviated = before.str.contains(rf"(?:{abbreviation(facts.short_forms)}{ordinal})\s+$")
     starts = before.str.contains(rf"{_BLANK_LINE}$") | ~(abbreviated | goes_on)
     return rf"(?s).+?(?:{'|'.join(ends)})", starts
-
-
-CANDIDATE = sentence_rule("english")[0]
-
-
-def starts_sentence(_: pl.Expr) -> pl.Expr:
-    return sentence_rule("english")[1]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from ..runtime.errors import InputError
+from ..runtime.results import recall
 from ..text import stemming, tagging_perceptron
 from ..text.analyzer import Analyzer, Word
 from ..text.languages import built_in_list
@@ -18,7 +19,7 @@ COMPARED_TOKENIZERS = ("words", "nltk", "whitespace")
 
 def sentences_of(text: str, language: str = "english") -> list[str]:
     whole = pl.Series([text.encode(errors="replace").decode()])
-    return cut(whole, "sentences")["text"].to_list()
+    return cut(whole, "sentences", language=language)["text"].to_list()
 
 
 def tokens_by_tokenizer(text: str, analyzer: Analyzer) -> dict[str, list[Word]]:
@@ -60,7 +61,10 @@ def tag(text: str) -> Tagged:
     treebank = Analyzer("nltk", lowercase=False)
     sentences = [words for sentence in sentences_of(text) if (words := treebank.terms(sentence))]
     try:
-        tagged, name = tagging_perceptron.load().tag_sents(sentences), "NLTK's perceptron tagger"
+        tagged, name = (
+            recall(tagging_perceptron.load).tag_sents(sentences),
+            "NLTK's perceptron tagger",
+        )
     except InputError:
         from textblob.en.taggers import PatternTagger
 

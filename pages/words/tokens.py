@@ -5,50 +5,76 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import InputError
+from lexiscope.core.text import tagging
 from lexiscope.core.text.analyzer import Word
 from lexiscope.core.text.ngrams import runs
 from lexiscope.core.text.passages import Original
+from lexiscope.core.text.stemming import STEMMERS
+from lexiscope.core.text.subword_tokenizers import SUBWORD_TOKENIZERS
 from lexiscope.core.text.tokenizers import TOKENIZERS
 from lexiscope.core.words import anatomy
 
-from ..display import charts, controls, markup, tables
+from ..display import charts, controls, markup, models, tables
 from ..display.markup import COLOURS, GREY, tag
-from ..frame.steps import note, step
+from ..frame import url
+from ..frame.steps import note, quick, step
 from ..frame.texts import Texts
+from .parameters import DOC, RUN_OF, TEXT, TEXT_PAGE
 
 _WORDS_A_PAGE = 120
-_FAMILY_COLOURS = dict(zip(dict.fromkeys(anatomy.FAMILIES.values()), COLOURS, strict=False))
+_FAMILY_COLOURS = dict(zip(dict.fromkeys(tagging.FAMILIES.values()), COLOURS, strict=False))
 
 
 def _chosen_text(texts: Texts) -> str:
     with controls.row():
-        text = controls.text(
-            "Type a sentence", "text", placeholder="Or leave this empty to use a document"
-        )
-        document = controls.document(
-            "Document", "doc", texts.corpus, disabled=bool(text), width=300
-        )
+        text = TEXT.control(placeholder="Or leave this empty to use a document")
+        if not text:
+            document = DOC.using(corpus=texts.corpus).control(width=300)
     if not text:
         original = Original(texts.tokens, document)
-        shown = controls.pages(original.length, _WORDS_A_PAGE)
+        shown = TEXT_PAGE.control(original.length, _WORDS_A_PAGE)
         text = "".join(piece.text for piece in original.pieces(shown.start, shown.stop))
     if not text.strip():
         raise InputError("There is no text here: type a sentence, or choose another document.")
     return text
 
 
+def _link(word: str) -> markup.Html:
+    return markup.link(url.to_word(word), markup.shortened(word))
+
+
 def _token(word: Word) -> markup.Html:
-    link = markup.term_link(word.spelling)
+    link = _link(word.spelling)
     return markup.chip(tag("s", link, title="A stop word") if word.is_stop_word else link)
+
+
+def _subwords(text: str) -> None:
+    st.subheader("Subwords, as transformers read them", anchor=False)
+    places = st.columns(len(SUBWORD_TOKENIZERS), border=True)
+    for place, (model, label) in zip(places, SUBWORD_TOKENIZERS.items(), strict=True):
+        with place:
+            heading = st.empty()
+            heading.markdown(f"**{label}**")
+            if models.usable(model, tokenizer_only=True):
+                pieces = step(f"{model}_pieces", lexiscope.subwords, text, model)
+                heading.markdown(f"**{label}** · {markup.counted(len(pieces), 'token')}")
+                chips = (
+                    markup.chip(tag("span", piece, title=f"Id {id_}"))
+                    for piece, id_ in pieces.rows()
+                )
+                markup.show(*chips, dir=markup.direction(text))
+    st.caption(
+        "A rare word is spelled out of common pieces. GPT-2 keeps the space (␣) before a word; "
+        "BERT marks a piece inside one with ##."
+    )
 
 
 def tokens_view(texts: Texts) -> None:
     text = _chosen_text(texts)
     analyzer = note("analyzer", "tokens.analyzer", texts.tokens.analyzer)
     st.subheader("Sentences", anchor=False)
-    markup.show(
-        tag("ol", *(tag("li", sentence, dir="auto") for sentence in anatomy.sentences_of(text)))
-    )
+    sentences = anatomy.sentences_of(text, analyzer.language)
+    markup.show(tag("ol", *(tag("li", sentence, dir="auto") for sentence in sentences)))
 
     st.subheader("Tokens, with stop words struck out", anchor=False)
     compared = anatomy.tokens_by_tokenizer(text, analyzer)
@@ -58,16 +84,19 @@ def tokens_view(texts: Texts) -> None:
         with column:
             st.markdown(f"**{TOKENIZERS[name].label}** · {markup.counted(len(words), 'token')}")
             markup.show(*map(_token, words), dir=markup.direction(text))
+    _subwords(text)
 
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Stems and lemmas", anchor=False)
-        tables.show(
-            step("result", lexiscope.word_forms, text, analyzer), "tokens", tables.term("Token")
-        )
+        forms = step("result", lexiscope.word_forms, text, analyzer)
+        sources = [STEMMERS[name] for name in [anatomy.stemmer_of(analyzer)] if name]
+        sources += ["lemmas by simplemma"] * ("Lemma" in forms)
+        markup.caption(" · ".join(sources) or "There are no stems or lemmas for this language.")
+        tables.show(forms, "tokens", {"Token": lambda row: _link(row["Token"])})
     with right:
         st.subheader("n-grams", anchor=False)
-        n = controls.number("n", "run_of", 3, 1, 6, resets=(), width=140)
+        n = RUN_OF.control(width=140)
         grams = runs([word.term for word in compared[analyzer.tokenizer]], n, n)
         st.caption(markup.counted(len(grams), f"{n}-gram"))
         tables.show(
@@ -76,25 +105,25 @@ def tokens_view(texts: Texts) -> None:
 
 
 def tags_view(texts: Texts) -> None:
-    tagged = step("result", lexiscope.tag, _chosen_text(texts), doing="Tagging")
+    tagged = step("tagged", lexiscope.tag, _chosen_text(texts), doing="Tagging")
 
     def colour(name: str) -> str:
-        return _FAMILY_COLOURS.get(anatomy.family(name), GREY)
+        return _FAMILY_COLOURS.get(tagging.family(name), GREY)
 
     words = (
         tag(
             "span",
-            markup.term_link(word),
+            _link(word),
             tag("small", name),
             kind="chip tagged",
             style=markup.tint(colour(name), 0.25),
-            title=anatomy.meaning(name),
+            title=tagging.meaning(name),
         )
         for word, name in tagged.words
     )
     markup.show(*words)
     st.caption(f"Tagged as English by {tagged.tagger}.")
-    counts = tagged.counts()
+    counts = quick("result", tagged.counts)
     left, right = st.columns(2, gap="large")
     with left:
         tags = counts["Tag"].to_list()

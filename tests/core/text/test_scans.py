@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -85,12 +87,12 @@ def test_tokens_counts_and_weights_come_back_from_disk(monkeypatch):
 
     monkeypatch.setattr(results, "COSTLY_SECONDS", 0)
     monkeypatch.setattr(results, "_DISK_BYTES_A_SECOND", np.inf)
-    _, before = weights()
+    before = weights()[1].matrix.copy()
     results.empty_memory()
+    gc.collect()
     monkeypatch.setattr(scans, "expand", None)
     monkeypatch.setattr("lexiscope.core.terms.weights.weigh_counts", None)
     tokens, after = weights()
-    assert after is not before
-    assert (after.matrix != before.matrix).nnz == 0
+    assert (after.matrix != before).nnz == 0
     assert "the" in tokens.unfiltered.variant(lowercase=False).index
     assert lexiscope.count_terms(tokens, (2, 2)).find(["prime minister"])[0] >= 0
