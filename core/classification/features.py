@@ -1,10 +1,10 @@
 """What the model sees of a document. Nothing here looks at labels."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..embeddings.encoding import sentence_model
+from ..groups.style_attribution import names_authors
 from ..runtime.errors import choose
 from ..terms.weights import Weighting
 from ..text.tokens import Tokens
@@ -51,7 +51,7 @@ FEATURES = {
 
 def usual_features(column: str) -> str:
     """What to learn a column from, by its name. Words would tell authors apart by their topics."""
-    return "style" if re.search(r"author|writer|aut[eo]u?r\b", column, re.IGNORECASE) else "tfidf"
+    return "style" if names_authors(column) else "tfidf"
 
 
 def parts_of(

@@ -16,7 +16,8 @@ from .labels import Labels
 from .occlusion import effects_of_words
 from .scores import Scores
 
-SURE = 0.9
+# The model is overconfident: short of this, it is right about half the time.
+SURE = 0.99
 _PATIENCE_SECONDS = 120
 VERDICTS = ("Negative", "Unsure", "Positive")
 
@@ -50,7 +51,7 @@ def sentiment(corpus: Corpus) -> np.ndarray:
 
 
 def sentiment_verdicts(probabilities: np.ndarray) -> pl.Series:
-    """Positive or Negative where the model is 90% sure, and otherwise Unsure."""
+    """Positive or Negative where the model is 99% sure, and otherwise Unsure."""
     given = np.asarray(probabilities)
     return pl.Series(VERDICTS).gather(1 + (given >= SURE) - (given <= 1 - SURE))
 

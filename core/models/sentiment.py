@@ -47,7 +47,9 @@ def log_odds(texts: Sequence[str]) -> np.ndarray:
 
     with progress.part(0.12, 1):
         odds = run_encoder(encoder, cut.pieces, judge, np.empty(len(cut.pieces)))
-    # Every passage has two marks at its ends. One with nothing between them says nothing.
+    # Every passage has two marks at its ends.
     sizes = np.fromiter(map(len, cut.pieces), np.int64, len(cut.pieces)) - 2
     total, size = (np.add.reduceat(each, cut.offsets[:-1]) for each in (odds * sizes, sizes))
-    return total / np.maximum(size, 1)
+    # The model would call a row of question marks negative.
+    has_letters = np.array([any(map(str.isalpha, text)) for text in texts])
+    return np.where(has_letters, total / np.maximum(size, 1), 0)

@@ -53,7 +53,7 @@ def show(texts: Texts) -> None:
     figures = {name: f"{(verdicts == name).sum():,}" for name in ("Positive", "Negative", "Unsure")}
     said = (
         "The model is DistilBERT, for English only. It learned from film reviews and has no neutral "
-        f"class. Between {1 - tone.SURE:.1f} and {tone.SURE}, its verdict is Unsure."
+        f"class. Between {1 - tone.SURE:.2f} and {tone.SURE}, its verdict is Unsure."
     )
     if chosen:
         with markup.problems():

@@ -45,7 +45,7 @@ def test_any_value_can_mean_no_label():
 
 def test_the_order_of_classes():
     assert lexiscope.make_labels(["good", "poor"]).classes == ["poor", "good"]
-    assert lexiscope.make_labels(["10", "9", "10.0"]).codes.tolist() == [1, 0, 1]
+    assert lexiscope.make_labels(["10", "9", "10.0", "9"]).codes.tolist() == [1, 0, 1, 0]
     swapped = lexiscope.make_labels(["good", "poor", None], positive="poor")
     assert (swapped.classes, swapped.codes.tolist()) == (["good", "poor"], [0, 1, -1])
 

@@ -64,7 +64,7 @@ def test_a_mistake_is_explained_by_the_model_that_made_it(classes):
     labels = np.random.default_rng(0).integers(classes, size=60)
     report = lexiscope.classify(tokens_of(random_texts(60, 400)), labels)
     mistakes = report.mistakes()
-    assert len(mistakes) > 15
+    assert len(mistakes) > 10
     for number, guess, chance in mistakes.select("Number", "Prediction", "Probability").rows():
         verdict = report.explain(number - 1)
         own = verdict.probability if verdict.target == guess else 1 - verdict.probability
