@@ -65,7 +65,7 @@ def _tree(texts: Texts, style: Style, measure: str, is_joined: bool) -> None:
     leaves, places, heights = step("tree", style.tree, measure)
     said = f"Texts that join further left are more alike, by {DELTAS[measure]} and Ward's method."
     if len(leaves) < len(style.names):
-        said += f" These are {len(leaves)} of the {len(style.names):,} texts, at random: filter or join them to see all."
+        said += f" These are {len(leaves)} of the {len(style.names):,} texts, at random: filter or join them."
     markup.caption(said)
     x, y = (
         np.pad(each, ((0, 0), (0, 1)), constant_values=np.nan).ravel() for each in (heights, places)

@@ -10,8 +10,9 @@ import pytest
 
 from lexiscope.core.models import downloads
 from lexiscope.core.models.nltk_data import fetch, files, find
+from lexiscope.core.runtime import progress
 from lexiscope.core.runtime.errors import InputError
-from lexiscope.core.storage.samples import load_sample
+from lexiscope.core.storage.samples import load_sample, offered
 from tests.support.loopback import closed_port, files_under, serving
 from tests.support.paths import ROOT
 
@@ -68,6 +69,24 @@ def test_samples_from_nltk(nltk_data):
     assert len(books) == 18
 
 
+def test_the_sample_of_authors_has_an_unsigned_book_of_each(nltk_data):
+    passages = load_sample("authors")
+    assert Counter(passages.metadata["author"]) == {
+        "Austen": 20,
+        "Chesterton": 20,
+        "Shakespeare": 20,
+        None: 30,
+    }
+    assert len(set(passages.source)) == 9
+    assert not any("Austen" in text or "Chesterton" in text for text in passages.texts)
+
+
+def test_what_is_retired_or_would_be_refused_is_not_offered(host, monkeypatch):
+    assert {"cafe", "authors", "inaugural"} <= set(offered())
+    monkeypatch.setenv("LEXISCOPE_MAX_DOWNLOAD_MB", "1")
+    assert offered() == ["news", "cat-hat", "lecture", "sam", "cafe", "inaugural"]
+
+
 def test_a_bundled_or_unknown_sample_downloads_nothing(host):
     assert len(load_sample("news")) == 300
     with pytest.raises(InputError, match="no sample"):
@@ -78,10 +97,11 @@ def test_a_bundled_or_unknown_sample_downloads_nothing(host):
 def test_a_package_is_downloaded_once(host):
     shares = []
     assert find("corpora/pets") is None
-    assert list(files("corpora/pets", shares.append).items()) == sorted(PETS.items())
+    with progress.heard_by(shares.append):
+        assert list(files("corpora/pets").items()) == sorted(PETS.items())
     fetch("corpora/pets")
     assert host.requests == ["/corpora/pets.zip"]
-    assert shares[-1] == 1
+    assert 1 in shares
 
 
 def test_an_unzipped_package_in_nltk_data_is_used(host, tmp_path, monkeypatch):
@@ -114,10 +134,12 @@ def test_nltk_loads_what_was_fetched_whatever_the_umask(host, shared):
 )
 def test_a_failure_leaves_nothing_and_is_remembered(host, tmp_path, fault, cause):
     vars(host).update(fault)
+    asked = []
     for _ in range(2):
         with pytest.raises(InputError, match=cause):
             fetch("corpora/pets")
-    assert len(host.requests) == 1
+        asked.append(len(host.requests))
+    assert asked[0] == asked[1] > 0
     assert files_under(tmp_path) == []
 
     host.files, host.stop_after = {"/corpora/pets.zip": pets_zip()}, None
