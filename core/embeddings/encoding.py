@@ -15,8 +15,7 @@ from ..runtime.arrays import divide
 from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
-from ..runtime.recipes import Recipe
-from ..runtime.results import is_kept, recall
+from ..runtime.results import is_known, recall
 from ..text.kinds import without
 from ..text.tokens import Tokens
 
@@ -94,10 +93,11 @@ def encoding_seconds(
     corpus: Corpus, model: str = "english", leave_out: Sequence[str] = (), **_: object
 ) -> float:
     """Next to nothing once the whole of these texts has been encoded."""
-    whole = Recipe(_encode_whole, (corpus.whole, model), {})
     if leave_out:
-        whole = Recipe(_encode_without, (corpus.whole, model, tuple(leave_out)), {})
-    return len(corpus) / 500_000 if is_kept(whole.name) else _reading_seconds(corpus.whole, model)
+        is_done = is_known(_encode_without, corpus.whole, model, tuple(leave_out))
+    else:
+        is_done = is_known(_encode_whole, corpus.whole, model)
+    return len(corpus) / 500_000 if is_done else _reading_seconds(corpus.whole, model)
 
 
 def _distinct_passages(text: pl.Series, model: str) -> Passages:

@@ -102,7 +102,7 @@ def _arranged(directions: np.ndarray, dimensions: int) -> np.ndarray:
         n_jobs=1,
     )
     # Twelve times the attraction would make a few points fly about.
-    exaggerations = [12 if count > 200 else 2] * 6 + [1] * 24
+    exaggerations = [12 if count > 200 else 2] * 12 + [2] * 4 + [1] * 18
     with progress.part(0.4, 1):
         for exaggeration in progress.over(exaggerations):
             places.optimize(10, exaggeration=exaggeration, momentum=0.8, inplace=True)

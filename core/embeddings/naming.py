@@ -12,7 +12,9 @@ _STRETCH_WORDS = 150
 _SAMPLED_WORDS = 200_000
 # A phrase says more than a word, and is always rarer.
 _WORTH_OF_LENGTH = (1, 2.2, 2.6)
-_STRONG = 0.3
+# Stop words that a phrase may end in, as in "top up".
+_PARTICLES = ["up", "out", "off", "down"]
+_STRONG = 0.35
 _CANDIDATES = 60
 PHRASES = 6
 
@@ -48,7 +50,7 @@ def _without_overlap(scored: list[tuple[float, str]], telling: set[str]) -> list
     kept: dict[str, float] = {}
     seen: set[str] = set()
     for score, phrase in sorted(scored, key=lambda pair: (-pair[0], pair[1])):
-        words = [word for word in phrase.split() if word in telling]
+        words = [word for word in phrase.split() if word in telling or word in _PARTICLES]
         # Five letters make "refund" and "refunded" one word, in any language.
         stems = {word[:5].removesuffix("s") for word in words}
         held = [word for word in words if word in kept and score > _STRONG * kept[word]]
@@ -77,6 +79,8 @@ def distinctive_phrases(tokens: Tokens, labels: np.ndarray, groups: int) -> list
     edge = telling[sample.ids] if telling[sample.ids].any() else np.ones(len(sample.ids), bool)
     if not len(edge):
         return [[] for _ in range(groups)]
+    is_particle = np.append(words.vocabulary.is_in(_PARTICLES).to_numpy(), False)
+    closes = edge | (is_particle[sample.ids] & np.roll(edge, 1))
     sampled = np.bincount(owners, minlength=groups)
     members = sparse.csr_array(
         (np.ones(len(owners)), (owners, np.arange(len(owners)))), (groups, len(owners))
@@ -84,7 +88,7 @@ def distinctive_phrases(tokens: Tokens, labels: np.ndarray, groups: int) -> list
     found: list[list[tuple[float, str]]] = [[] for _ in range(groups)]
     grams = [sample.ids, *(order.ids for order in ngrams.orders(sample, len(_WORTH_OF_LENGTH)))]
     for n, (ids, worth) in enumerate(zip(grams, _WORTH_OF_LENGTH, strict=True), 1):
-        ends = np.flatnonzero((ids >= 0) & edge & np.roll(edge, n - 1))
+        ends = np.flatnonzero((ids >= 0) & closes & np.roll(edge, n - 1))
         if not len(ends):
             continue
         _, firsts, columns = np.unique(ids[ends], return_index=True, return_inverse=True)

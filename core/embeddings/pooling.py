@@ -15,14 +15,13 @@ from ..runtime.results import recall
 from ..terms.weights import Weighting
 from ..text.analyzer import Word
 from ..text.tokens import Tokens
-from .choice import default_vectors  # noqa: F401
 from .encoding import encode, encode_texts, encoding_seconds
-from .matching import lookup, match, typed_rows  # noqa: F401
+from .matching import match, typed_rows
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-POOLINGS = {"mean": "Mean", "sum": "Sum", "tfidf": "TF-IDF-weighted mean"}
+POOLINGS = {"mean": "Mean", "sum": "Sum", "tfidf": "TF-IDF mean"}
 # In longer documents, counting a word's repeats is quicker than adding its vector again.
 _REPETITIVE_TOKENS = 300
 # A block's sums stay in the processor's cache until they are copied out.
@@ -61,10 +60,6 @@ def _pooled(words: Tokens, vectors: "KeyedVectors", pooling: str) -> np.ndarray:
 
     in_threads(pool, even_batches(written.offsets, _BLOCK_TOKENS, _BLOCK_TOKENS))
     return points
-
-
-def embed_counts(words: Tokens, vectors: "KeyedVectors", _: object, pooling: str) -> np.ndarray:
-    return _pooled(words, vectors, pooling)
 
 
 def _seconds(tokens: Tokens, vectors: "KeyedVectors | str", **_: object) -> float:

@@ -149,7 +149,7 @@ def converted(name: str, architecture: Architecture) -> Path:
         from safetensors.numpy import load_file
 
         size = files[WEIGHTS].stat().st_size
-        require_memory(2.5 * size, f"Preparing {source.what}", "choose a smaller model")
+        require_memory(3 * size, f"Preparing {source.what}", "choose a smaller model")
         vocabulary = files.get(TOKENIZER) or hub.fetch(_tokenizer_source(name))[TOKENIZER]
         shutil.copyfile(vocabulary, folder / TOKENIZER)
         config = json.loads(files[CONFIG].read_bytes())

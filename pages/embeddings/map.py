@@ -13,7 +13,7 @@ from lexiscope.core.embeddings.glimpse import first_map
 from lexiscope.core.embeddings.maps import LAYOUTS
 from lexiscope.core.runtime import estimates
 from lexiscope.core.runtime.recipes import Recipe
-from lexiscope.core.runtime.results import is_kept
+from lexiscope.core.runtime.results import is_known
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, controls, markup, tables
@@ -149,7 +149,9 @@ def show(texts: Texts, tokens: Tokens) -> None:
             points = space.sentence_points(tokens, model, NOT_THEMES)
         whole = (points, layout, dimensions)
         recipe = Recipe(lexiscope.project, whole, {})
-        if estimates.seconds(recipe) > _SAMPLE_FIRST_SECONDS and not is_kept(recipe.name):
+        if estimates.seconds(recipe) > _SAMPLE_FIRST_SECONDS and not is_known(
+            lexiscope.project, *whole
+        ):
             _sample_first(texts, tokens, points, early)
         places = step("places", lexiscope.project, *whole, doing="Drawing the map")
         note("result", "places.coordinates", places.coordinates)

@@ -32,7 +32,7 @@ def show(texts: Texts, tokens: Tokens) -> None:
         raise InputError("There is only one document: add texts, or split it in the sidebar.")
     row = controls.row()
     with row:
-        document = DOC.using(corpus=texts.corpus).control(width=320)
+        document = DOC.using(corpus=texts.corpus).control(width=280)
     points = space.word_space(texts, tokens, row).points
     markup.show(document_opening(texts, document, 300))
     by_vectors, by_model, by_words = st.columns(3, gap="medium")

@@ -17,7 +17,7 @@ from .parameters import FIRST, SECOND
 _EXAMPLES = {
     "Same words, another order": (FIRST.default, SECOND.default),
     "Other words, same meaning": (FIRST.default, "A hound attacked a gentleman."),
-    "One word, two senses": ("She sat on the river bank.", "She sat on the bank board."),
+    "One word, two senses": ("The bank was steep and muddy.", "The bank was shut and bankrupt."),
     "Nothing in common": (FIRST.default, "Stocks fell on Monday."),
 }
 _SEES = (

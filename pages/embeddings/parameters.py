@@ -50,7 +50,7 @@ POOLING = declare(
     Choice(
         "pooling",
         "Document vector",
-        {name: f"{label} of the words' vectors" for name, label in POOLINGS.items()},
+        {name: f"{label} of vectors" for name, label in POOLINGS.items()},
         holds="`mean`, `sum` or `tfidf` (the default from six documents)",
         views=("map", "neighbours", "table"),
     )

@@ -59,7 +59,7 @@ def word_space(texts: Texts, tokens: Tokens, row: Any) -> WordSpace:
     else:
         with row:
             usual = POOLING.using(default="tfidf" if len(tokens) > 5 else "mean")
-            pooling = usual.control(label_visibility="collapsed", width=340)
+            pooling = usual.control(label_visibility="collapsed", width=220)
         points = step(
             "points", lexiscope.embed, tokens, chosen.words, pooling, doing="Adding up vectors"
         )
@@ -75,7 +75,7 @@ def word_space(texts: Texts, tokens: Tokens, row: Any) -> WordSpace:
     if len(without) == len(points):
         raise InputError(
             "Each word that has a vector is in every document, so TF-IDF gives it no weight: "
-            "choose the mean of the words' vectors."
+            "choose Mean of vectors."
         )
     said: list[object] = [
         f"The vectors cover {covered.tokens:.1%} of the tokens and {covered.vocabulary:.1%} of the vocabulary. "

@@ -21,7 +21,7 @@ from . import found, space
 from .found import Found
 from .parameters import METHOD, NAMES, THEME
 
-_EXAMPLES = 8
+_EXAMPLES = 6
 _LONGEST_NAME = 80
 _BY_MEANING = (
     "Each document is in the theme closest to it in meaning, links, mentions and numbers aside."
@@ -53,12 +53,12 @@ def _list(topics: Topics, method: str) -> None:
 
     def name(row: tables.Row) -> markup.Html:
         link = markup.link(url.link(topic=row["Topic"]), f"{row['Topic']}. {row['Name']}")
-        example = markup.shortened(" ".join(row["Example"].split()), 130)
+        example = markup.shortened(" ".join(row["Example"].split()), 100)
         return markup.joined([link, markup.tag("div", example, kind="soft", dir="auto")])
 
     def share(row: tables.Row) -> markup.Html:
         colour = colours.PALETTE[(row["Topic"] - 1) % len(colours.PALETTE)]
-        style = f"background:{colour};height:5px;border-radius:3px;width:{row['Share'] / largest * 80:.0f}px"
+        style = f"background:{colour};height:5px;border-radius:3px;width:{row['Share'] / largest * 56:.0f}px"
         return markup.joined([f"{row['Share']:.1%}", markup.tag("div", style=style)])
 
     said = _BY_MEANING if method == "sentence" else _BY_WORDS
@@ -70,8 +70,8 @@ def _list(topics: Topics, method: str) -> None:
         {"Name": name, "Share": share},
         hide=("Topic", "Words", "Example"),
         align={"Share": "start"},
-        note=said,
     )
+    st.caption(said)
 
 
 def _rename(themes: Found, changed: list[int], name: str) -> None:
@@ -108,52 +108,46 @@ def _editing(themes: Found, theme: int) -> None:
             st.button("Undo all names and merges", on_click=NAMES.clear, type="tertiary")
 
 
+def _documents(texts: Texts, topics: Topics, theme: int) -> None:
+    examples, weights = topics.examples(theme, _EXAMPLES), topics.documents[:, theme]
+    tables.ranked(texts, examples, "theme-examples", exported=False, Weight=weights[examples])
+
+    def whole() -> pl.DataFrame:
+        rows = topics.top_documents(theme)
+        text = texts.corpus.text.gather(rows)
+        return tables.with_own_columns(
+            tables.documents(texts, rows, Weight=weights[rows], Text=text)
+        )
+
+    count = np.count_nonzero(weights)
+    said = f"The most typical. The download has all {count:,}."
+    tables.downloads("topic-documents", whole, (count, 4 + len(texts.corpus.fields)), said)
+
+
 def _closer_look(texts: Texts, themes: Found) -> None:
     topics = themes.topics
+    names = {at + 1: topics.name(at) for at in range(len(topics))}
+    theme = THEME.using(options=names).control() - 1
     with controls.row():
-        names = {at + 1: topics.name(at) for at in range(len(topics))}
-        theme = THEME.using(options=names).control(width=420) - 1
         _editing(themes, theme)
         filters.keep_button(texts, np.flatnonzero(topics.main == theme), "theme")
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        phrases = (markup.chip(markup.link(url.to_word(p), p)) for p in topics.phrases[theme])
-        markup.show(markup.joined(phrases, " "))
-        words = topics.top_words(theme, 12)
-        charts.bars(
-            "topic-words", words["Word"].to_list(), words["Weight"], "Weight in the theme", "Word"
+    phrases = (markup.chip(markup.link(url.to_word(p), p)) for p in topics.phrases[theme])
+    markup.show(markup.joined(phrases, " "))
+    _documents(texts, topics, theme)
+    words = topics.top_words(theme, 10)
+    charts.bars(
+        "topic-words",
+        words["Word"].to_list(),
+        words["Weight"],
+        "Weight in the theme",
+        "Word",
+        alt=f"The words of theme {theme + 1}",
+    )
+    if themes.options["method"] != "sentence":
+        options = {"topic": theme + 1, **themes.options}
+        columns.add_button(
+            "topic-weight", f"theme {theme + 1}", label="Add its weight as a column", **options
         )
-        if themes.options["method"] != "sentence":
-            weight = {"topic": theme + 1, **themes.options}
-            columns.add_button(
-                "topic-weight", f"theme {theme + 1}", label="Add its weight as a column", **weight
-            )
-    with right:
-        examples, members = (
-            topics.examples(theme, _EXAMPLES),
-            np.count_nonzero(topics.documents[:, theme]),
-        )
-        tables.ranked(
-            texts,
-            examples,
-            "theme-examples",
-            exported=False,
-            Weight=topics.documents[examples, theme],
-        )
-
-        def whole() -> pl.DataFrame:
-            rows = topics.top_documents(theme)
-            return tables.with_own_columns(
-                tables.documents(
-                    texts,
-                    rows,
-                    Weight=topics.documents[rows, theme],
-                    Text=texts.corpus.text.gather(rows),
-                )
-            )
-
-        said = f"The most typical. The download has all {members:,}."
-        tables.downloads("topic-documents", whole, (members, 4 + len(texts.corpus.fields)), said)
 
 
 def show(texts: Texts, tokens: Tokens) -> None:
@@ -167,5 +161,8 @@ def show(texts: Texts, tokens: Tokens) -> None:
     themes = found.themes(tokens, method, model, row)
     with row:
         columns.add_button("topic", "theme", **themes.options)
-    _list(themes.topics, method)
-    _closer_look(texts, themes)
+    left, right = st.columns([6, 5], gap="large")
+    with left:
+        _list(themes.topics, method)
+    with right:
+        _closer_look(texts, themes)

@@ -8,11 +8,13 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import InputError
+from lexiscope.core.embeddings.matching import lookup
 from lexiscope.core.embeddings.neighbours import sample_words, word_keys
 from lexiscope.core.text.patterns import entries
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, markup, tables, vectors
+from ..display.controls import Text
 from ..frame import url
 from ..frame.steps import cached, step
 from ..frame.texts import Texts
@@ -77,6 +79,14 @@ def _some(frame: pl.DataFrame, name: str, none: str) -> None:
     )
 
 
+def _analogy_boxes(known: "KeyedVectors", usual: list[str]) -> list[Text]:
+    """Vectors that lack the usual example start from the texts' own words."""
+    boxes = [TAKE, MINUS, PLUS]
+    if (lookup(known, [box.default for box in boxes]) >= 0).all():
+        return boxes
+    return [box.using(default=word) for box, word in zip(boxes, [*usual, "", ""], strict=False)]
+
+
 def show(texts: Texts, tokens: Tokens) -> None:
     known = vectors.chosen(tokens).words
     usual = cached(sample_words, tokens, known)
@@ -87,7 +97,7 @@ def show(texts: Texts, tokens: Tokens) -> None:
     with right, markup.problems():
         st.subheader("Analogy", anchor=False)
         with st.container(horizontal=True, wrap=False):
-            start, minus, plus = (_typed(box.control()) for box in (TAKE, MINUS, PLUS))
+            start, minus, plus = (_typed(box.control()) for box in _analogy_boxes(known, usual))
         _nearest("analogy", known, start + plus, minus)
     with markup.problems():
         st.subheader("A map of words", anchor=False)

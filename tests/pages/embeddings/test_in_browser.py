@@ -1,0 +1,47 @@
+import polars as pl
+from playwright.sync_api import expect
+
+from tests.support.app import VECTORS
+
+
+def test_a_lasso_travels_in_the_link_and_becomes_a_filter(arrive):
+    visitor = arrive(f"/embeddings?vectors={VECTORS}")
+    box = visitor.main.locator(".nsewdrag").bounding_box()
+    corners = [
+        (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
+        for x, y in ((0.02, 0.02), (0.5, 0.02), (0.5, 0.9), (0.02, 0.9))
+    ]
+    visitor.page.mouse.move(*corners[0])
+    visitor.page.mouse.down()
+    for corner in corners[1:]:
+        visitor.page.mouse.move(*corner, steps=8)
+    with visitor.rerun():
+        visitor.page.mouse.up()
+    selected = visitor.main.get_by_text("documents selected").inner_text()
+    count = int(selected.split()[0])
+    assert 10 < count < 290
+    expect(arrive(visitor.page.url).main).to_contain_text(selected)
+    visitor.press(f"Keep only these {count}")
+    drawn = visitor.main.locator(".js-plotly-plot").evaluate(
+        "plot => plot._fullData.map(trace => trace.x.length)"
+    )
+    assert sum(drawn) == count and "lasso" not in visitor.params
+
+
+def test_uploaded_vectors_are_named_by_the_link(arrive, tmp_path):
+    (tmp_path / "mine.txt").write_text("cat 1 0\nhat 1 1\ndog 0 1\n")
+    visitor = arrive(f"/embeddings?corpus=cat-hat&view=words&word=cat&vectors={VECTORS}")
+    visitor.page.get_by_text("Word vectors:").click()
+    with visitor.rerun():
+        visitor.page.locator("input[type=file]").set_input_files(tmp_path / "mine.txt")
+    visitor.press("Use this file")
+    expect(arrive(visitor.page.url).main.locator("tbody tr").first).to_have_text("hat0.7071")
+
+
+def test_a_themes_download_holds_every_document(arrive):
+    visitor = arrive("/embeddings?view=topics&model=nmf&topics=2")
+    count = visitor.main.get_by_text("The download has all").inner_text().split()[-1].strip(".")
+    with visitor.page.expect_download() as download:
+        visitor.main.locator("[class*=download_topic-documents_CSV] button:visible").click()
+    assert int(count) > 100
+    assert len(pl.read_csv(download.value.path())) == int(count)
