@@ -112,10 +112,7 @@ def named(keys: pl.DataFrame, a: str, b: str) -> pl.DataFrame:
 def _members(tokens: Tokens, side: str | int | np.ndarray | None, column: str | None) -> np.ndarray:
     if isinstance(side, np.ndarray) or not column:
         return np.isin(np.arange(len(tokens)), [] if side is None else side)
-    # As the file has it, or as lists of the column's values show it: without stray spaces.
-    spellings = tokens.corpus.column(column), tokens.corpus.typed(column).written
-    value = None if side is None else str(side)
-    return (spellings[0].eq_missing(value) | spellings[1].eq_missing(value)).to_numpy()
+    return tokens.corpus.column(column).eq_missing(None if side is None else str(side)).to_numpy()
 
 
 def _seconds(tokens: Tokens, n: int, reference: object, **_: object) -> float:

@@ -36,7 +36,7 @@ class _Side(NamedTuple):
 def _side(box: Choice, texts: Texts, column: str | None, whole: str = "") -> _Side:
     """A value of the column, or a document. If it may be left open, that is called `whole`."""
     if column:
-        present = set(texts.corpus.typed(column).written.unique())
+        present = set(texts.corpus.column(column).unique())
         values = {value: value for value in texts.groupings[column] if value in present}
         value = box.using(options=({"": whole} if whole else {}) | values).control()
         return _Side(value, f"{column} {value}") if value else _Side(None, whole.lower())
@@ -105,9 +105,7 @@ def show(texts: Texts) -> None:
     others[GENERAL] = f"general {LANGUAGES[tokens.language].label}"
     others[_UPLOAD] = "Texts that I upload"
     others |= {name: f"Sample: {sample.label}" for name, sample in SAMPLES.items()}
-    comparable = [
-        name for name in texts.groupings if texts.corpus.typed(name).written.n_unique() > 1
-    ]
+    comparable = [name for name in texts.groupings if texts.corpus.column(name).n_unique() > 1]
     usual = next((name for name in (texts.colour, "section") if name in comparable), None)
     with controls.row():
         groups = {None: "Documents"} | {name: name for name in comparable}

@@ -86,6 +86,6 @@ def test_against_general_frequencies():
         lexiscope.key_words(tokens, reference="general", n=2)
 
 
-def test_a_side_holds_its_value_with_stray_spaces_too():
-    keys = lexiscope.key_words(tokens_of(["a", "a", "b"], {"g": ["x", " x ", "y"]}), "x", None, "g")
-    assert keys.filter(Term="a").row(0)[2:4] == (2, 0)
+def test_a_side_may_be_any_documents():
+    keys = lexiscope.key_words(tokens_of(["a", "a b", "a"]), np.array([0, 2]))
+    assert keys.filter(Term="a").row(0)[2:4] == (2, 1)
