@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..corpus.axes import Axis, everything, in_groups, over_time, suitable_period
+from ..corpus.axes import BLANK, Axis, everything, in_groups, over_time, suitable_period
+from ..corpus.columns import Column
 from ..runtime.errors import InputError, choose
 from ..runtime.formulas import Line
 from ..text.tokens import Tokens
@@ -91,9 +92,11 @@ class Comparison:
         return [] if row["Value"] is None else MEASURES[self.measure].worked(row)
 
 
-def _one_value(values: Axis, value: str, column: str) -> Axis:
-    if (place := values.names.index_of(value)) is None:
-        raise InputError(f"No document here has “{value}” in “{column}”: choose another value.")
+def _one_value(values: Axis, value: str, column: Column) -> Axis:
+    """One that only filtered-out documents have has a share of 0."""
+    place = values.names.index_of(value)
+    if place is None and value not in (BLANK, *column.levels):
+        raise InputError(f"No document has “{value}” in “{column.name}”: choose another value.")
     return Axis(np.where(values.codes == place, 0, -1), pl.Series([value]))
 
 
@@ -136,7 +139,7 @@ def compare(
         groups = in_groups(corpus, by)
     values = in_groups(corpus, column) if measure == "share" and column is not None else None
     if values and value is not None:
-        values = _one_value(values, str(value), str(column))
+        values = _one_value(values, str(value), corpus.typed(str(column)))
     periods, layers = len(times.names), len(values.names) if values else 1
     count = periods * len(groups.names)
     if count * layers > MOST_POINTS:

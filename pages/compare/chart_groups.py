@@ -10,8 +10,8 @@ from lexiscope.core.groups.comparison import Comparison
 
 from ..display import charts, markup
 from ..display.colours import PALETTE, for_groups
-from ..display.markup import BLUE
-from .chart_points import counts_of, error_bars, largest, marker_of, pointing, value_range
+from ..display.markup import BLUE, GREY
+from .chart_points import counts_of, error_bars, faint, largest, marker_of, pointing, value_range
 
 _MOST_ROWS = 40
 
@@ -45,6 +45,7 @@ def show(found: Comparison, points: pl.DataFrame, unit: str, alt: str) -> None:
         names = [part["Share of"][0] for part in parts]
         for part, colour in zip(parts, for_groups(names, found.values.is_ordered), strict=True):
             places = {"x": part["Value"].to_numpy(), "y": part["y"].to_numpy(), "orientation": "h"}
+            colour = faint(colour, 0.25) if colour == GREY else colour
             marker = {"color": colour, "opacity": np.where(part["few"].to_numpy(), 0.35, 1)}
             name = charts.plain(part["Share of"][:1], 30)[0]
             traces.append(go.Bar(**places, marker=marker, name=name, **pointing(part)))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..display import charts, markup, tables
+from ..display import charts, markup
 from ..display.markup import ORANGE
 from ..frame import url
 
@@ -24,7 +24,7 @@ def counts_of(row: dict[str, Any]) -> str:
 def pointing(points: pl.DataFrame) -> dict[str, Any]:
     def hover(row: dict[str, Any]) -> str:
         value, low, high = (
-            "?" if row[key] is None else tables.rounded(row[key]).rstrip("0").rstrip(".")
+            "?" if row[key] is None else f"{float(f'{row[key]:.4g}'):,.15g}"
             for key in ("Value", "Low", "High")
         )
         size = markup.counted(row["Documents"], "document")

@@ -96,7 +96,7 @@ def _in_panels(found: Comparison, parts: dict[str, pl.DataFrame], y: dict, alt: 
         line, dots = _course(part, BLUE, "", at + 1)
         if len(part) <= _LABELLED_PERIODS and found.measure != "documents":
             counts = list(map(counts_of, part.drop_nulls("Value").iter_rows(named=True)))
-            dots.update(mode="markers+text", text=counts, textposition="top left")
+            dots.update(mode="markers+text", text=counts, textposition="middle left")
             dots.update(textfont={"size": 10, "color": GREY}, cliponaxis=False)
         traces += [line, dots]
         across = {"domain": [left, left + 0.92 / _ACROSS], "anchor": f"y{at + 1}"}

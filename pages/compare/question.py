@@ -58,7 +58,7 @@ def _words(texts: Texts) -> list[str]:
 
 def _share_of(texts: Texts, options: dict[str, str], has_two_axes: bool) -> dict[str, Any]:
     column = OF.using(options=options).control(width=170)
-    values: dict[Any, str] = {v: v for v in cached(in_groups, texts.corpus, column).names}
+    values: dict[Any, str] = {v: v for v in cached(in_groups, texts.pieces, column).names}
     values = values if has_two_axes else {None: "Every value"} | values
     return {"column": column, "value": VALUE.using(options=values).control(width=200)}
 

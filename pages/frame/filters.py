@@ -109,6 +109,12 @@ def read(corpus: Corpus) -> Filter:
     return Filter(HAS.read().strip(), SELECTION.read(), values, ranges)
 
 
+def in_link() -> list[str]:
+    return [
+        key for key in url.params() if any(p.owns(key) for p in (ONLY, FROM, TO, HAS, SELECTION))
+    ]
+
+
 def cleared(column: str, ranges_only: bool = False) -> dict[str, Change]:
     families = (FROM, TO) if ranges_only else (FROM, TO, ONLY)
     return dict.fromkeys(family.name + column for family in families)
@@ -142,7 +148,7 @@ def chips(chosen: Filter) -> None:
                 icon_position="right",
             )
         if len(shown) > 1:
-            every = dict.fromkeys(key for _, keys in shown for key in keys)
+            every = dict.fromkeys(in_link())
             st.button("Clear all", on_click=url.update, args=(every,), type="tertiary")
 
 

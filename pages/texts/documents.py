@@ -1,6 +1,7 @@
 """The documents as a table to sort and search, with the chosen one's text beside it."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -120,17 +121,24 @@ def _take_home(texts: Texts) -> None:
         tables.downloads(name, table, shape, f"{label}: {len(corpus):,}", parquet=True)
 
 
-def _remove(texts: Texts, rows: np.ndarray) -> None:
+def _remove(texts: Texts, rows: np.ndarray, listed: np.ndarray) -> None:
     titles = {row: markup.shortened(texts.corpus.title[row], 90) for row in rows.tolist()}
-    chosen = st.multiselect(
-        "From this page of the list", list(titles), format_func=titles.__getitem__
-    )
-    if st.button("Remove", disabled=not chosen):
+    if len(set(titles.values())) < len(titles):
+        titles = {row: f"{row + 1}. {title}" for row, title in titles.items()}
+    is_all = len(listed) < len(texts.pieces) and st.checkbox(f"All {len(listed):,} in the list")
+    chosen: Any = listed
+    if not is_all:
+        chosen = st.multiselect(
+            "From this page of the list", list(titles), format_func=titles.__getitem__
+        )
+    if st.button("Remove", disabled=not len(chosen)):
         # Of the texts as loaded or split: the columns that the link adds are made again.
         rest = texts.pieces.whole.without(texts.corpus.rows_in_whole[chosen])
         with progress_bar("Saving the texts"):
             changes = uploads_versions.saved(texts, rest, texts.origin.label)
-        url.update(changes | {"split": None})
+        # The search and the filters would now find nothing.
+        spent = dict.fromkeys([FIND.name, *filters.in_link()] if is_all else [])
+        url.update(changes | {"split": None} | spent)
         st.rerun()
 
 
@@ -168,4 +176,4 @@ def show() -> None:
     with beside:
         _beside(texts, document)
     with removal:
-        _remove(texts, rows)
+        _remove(texts, rows, listed)

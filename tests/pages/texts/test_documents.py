@@ -18,3 +18,10 @@ def test_removing_under_a_filter_keeps_rows_and_what_was_left_out(tmp_path):
     rest = lexiscope.open_corpus(param(app, "corpus"))
     assert (rest.texts, rest.row.tolist()) == (["one two", "five six"], [1, 4])
     assert len(rest.left_out) == 1 and list(rest.fields) == ["stars"]
+
+
+def test_all_that_a_filter_found_can_be_removed():
+    app = visit("/?view=list&has=red", corpus=link_to("red fox", "blue jay", "red kite"))
+    app.checkbox[0].check().run()
+    press(app, "Remove")
+    assert scripts_result(app)["text"].to_list() == ["blue jay"] and not problems(app)
