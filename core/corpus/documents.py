@@ -13,7 +13,7 @@ from ..runtime.errors import InputError, choose
 from ..runtime.settings import settings, variable
 from .columns import MOST_CATEGORIES, TYPES, Column, free_name
 from .conditions import Condition, passing
-from .kinship import linked, same_texts
+from .kinship import same_sources, same_texts
 from .sheets import Sheet
 from .values import strings
 
@@ -171,8 +171,8 @@ class Corpus:
 
     @cached_property
     def families(self) -> np.ndarray:
-        """As `copies`, for documents linked by being copies or pieces of one source."""
-        return linked(self.copies, self.source)
+        """One number for the pieces of a source, and of any other source with the same texts."""
+        return same_sources(self.source, self.copies)
 
     def column(self, name: str) -> pl.Series:
         if name not in self.fields:

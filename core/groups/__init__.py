@@ -2,5 +2,7 @@
 
 from .comparison import compare
 from .matching import containing
+from .style_attribution import attribute
+from .style_comparison import measure_style
 
-__all__ = ["compare", "containing"]
+__all__ = ["attribute", "compare", "containing", "measure_style"]

@@ -1,8 +1,9 @@
 """Compare: how groups differ, and what changes over time."""
 
-from . import measures
+from ..frame.visit import loaded_texts
+from . import measures, style
 from .parameters import VIEW
 
 
 def show() -> None:
-    VIEW.tabs({"measures": measures.show})
+    VIEW.tabs({"measures": measures.show, "style": lambda: style.show(loaded_texts())})

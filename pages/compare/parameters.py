@@ -13,7 +13,9 @@ declare = declaring("compare")
 _HERE: dict[str, Any] = {"views": ("measures",)}
 _Optional = Choice[str | None]
 
-VIEW = declare(View("view", "Tab", {"measures": "Groups and time"}))
+VIEW = declare(
+    View("view", "Tab", {"measures": "Groups and time", "style": "Style and authorship"})
+)
 MEASURE = declare(Choice("measure", "Measure", labels_of(MEASURES), **_HERE))
 WORDS = declare(WordList("words", "Words", **_HERE))
 OF = declare(Choice[str]("of", "Column", holds="a column", depends_on=(MEASURE,), **_HERE))

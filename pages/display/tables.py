@@ -1,6 +1,7 @@
 """Tables on the page, and their downloads, which are made on click."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -237,6 +238,11 @@ def labelled(values: np.ndarray, titles: pl.Series, columns: Sequence[str]) -> p
     )
 
 
+def _width(name: str) -> int:
+    """In Latin letters: a Chinese character or an emoji is as wide as two."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in name)
+
+
 def grid(
     values: np.ndarray, titles: pl.Series, columns: Sequence[str], alt: str, **selection: Any
 ) -> None:
@@ -248,10 +254,10 @@ def grid(
     )
     # Streamlit sizes a column by a few of its cells, and would cut off the first digit of others.
     longest = np.maximum(
-        np.char.str_len(frame.to_numpy().astype(str)).max(axis=0), list(map(len, columns))
+        np.char.str_len(frame.to_numpy().astype(str)).max(axis=0), list(map(_width, columns))
     )
     widths = {
-        name: st.column_config.Column(width=20 + 8 * min(int(n), 24))
+        name: st.column_config.Column(width=20 + 8 * min(int(n), 40))
         for name, n in zip(columns, longest, strict=True)
     }
     st.dataframe(

@@ -34,7 +34,7 @@ class _Added(Text):
 TYPE = declare(Choice("type.", "A column's type", TYPES))
 ADDED = declare(_Added("column.", "Added column"))
 # Parameters of any page whose value is a column's name.
-_NAMING = ("colour", "by", "over", "of", "sort", "label")
+_NAMING = ("colour", "by", "over", "of", "sort", "label", "join", "author")
 _MOST_QUESTIONS = 3
 
 

@@ -29,12 +29,12 @@ def test_a_filtered_corpus_knows_its_whole():
     assert (rest := LOADED.without([0])).whole is rest
 
 
-def test_families_link_copies_and_pieces():
-    text = pl.Series(["p", "q", "r", "q", "s", "t"])
+def test_a_family_is_the_pieces_of_a_source_and_of_its_copies():
+    text = pl.Series(["p", "q", "r", "p", "q", "q"])
     pieces = LOADED.pieces([0, 0, 1, 2, 2, 3], text, text, {})
     assert pieces.row.tolist() == [1, 1, 3, 4, 4, 7]
-    assert pieces.copies.tolist() == [0, 1, 2, 1, 3, 4]
-    assert pieces.families.tolist() == [0, 0, 1, 0, 0, 2]
+    assert pieces.copies.tolist() == [0, 1, 2, 0, 1, 1]
+    assert pieces.families.tolist() == [0, 0, 2, 0, 0, 5]
 
 
 def test_odd_values_become_strings():
