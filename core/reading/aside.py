@@ -22,27 +22,27 @@ KINDS = {
         "Project Gutenberg’s header and licence", "Project Gutenberg’s notices are not the book."
     ),
     "running-heads": Kind(
-        "Running heads and page numbers", "Running heads and page numbers are not the text."
+        "running heads and page numbers", "Running heads and page numbers are not the text."
     ),
     "gibberish": Kind(
-        "Pages of gibberish",
+        "pages of gibberish",
         "The text layer is gibberish, as its font doesn’t say which letters it draws: "
         "run OCR on the PDF.",
     ),
-    "hidden": Kind("Hidden text", "Hidden text is not shown to a reader."),
-    "comments": Kind("Comments", "Comments are not part of the text."),
+    "hidden": Kind("hidden text", "Hidden text is not shown to a reader."),
+    "comments": Kind("comments", "Comments are not part of the text."),
     "marks": Kind(
-        "Ruby readings, line numbers and note marks",
+        "ruby readings, line numbers and note marks",
         "Ruby readings, line numbers and note marks stand beside the text.",
     ),
     "apparatus": Kind(
         "TEI’s header and apparatus", "The header, deletions and variants are not the edited text."
     ),
     "markup": Kind("HTML tags and entities", "HTML tags were removed, and entities spelled out."),
-    "notices": Kind("Notices and sounds", "Notices, attachments and sounds are not speech."),
-    "notes": Kind("Rows that are not data", "The row is not data."),
+    "notices": Kind("notices and sounds", "Notices, attachments and sounds are not speech."),
+    "notes": Kind("rows that are not data", "The row is not data."),
     "layout": Kind(
-        "A text file as one document", "The file’s layout was read as columns, and is not text."
+        "each text file whole, as one document", "The file’s layout was read as columns, and is not text."
     ),
 }
 

@@ -80,7 +80,7 @@ class Prose:
 
     def document(self) -> Document:
         samples = {kind: _laid_out(pieces) for kind, pieces in self._aside.items()}
-        notes = (set_aside(k, KINDS[k].label.lower(), text) for k, text in samples.items() if text)
+        notes = (set_aside(k, KINDS[k].label, text) for k, text in samples.items() if text)
         return Document(self.text(), tuple(notes))
 
 

@@ -74,3 +74,8 @@ def without_title_pages(
     )
     kept = table.filter(~is_aside).group_by("row", "volume", "section", maintain_order=True)
     return kept.agg(_TEXT.str.join("\n\n")), left_out
+
+
+def has_title_pages(pieces: Corpus) -> bool:
+    """Whether splitting left out any title page or contents list."""
+    return any(reason.startswith(tuple(_REASONS.values())) for _, reason in pieces.left_out)

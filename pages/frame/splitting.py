@@ -2,11 +2,21 @@
 
 from typing import Any
 
+import polars as pl
+import streamlit as st
+
+from lexiscope import Corpus
+from lexiscope.core.text.chapters_table import has_title_pages as has_title_pages
 from lexiscope.core.text.splitting import UNITS
 
-from ..display.controls import Choice, Number, Text
+from ..display import markup
+from ..display.controls import Choice, Number, Switch, Text
+from . import token_settings
 from .parameters import Stage
 from .shared import declare
+
+FOUND = "Found automatically"
+_LISTED = 500
 
 SPLIT = declare(
     Choice(
@@ -18,13 +28,46 @@ SPLIT = declare(
 )
 RUN = declare(Number("run", "Words in a run", 200, 1, 100_000, decides=Stage.DOCUMENTS))
 HEADING = declare(Text("heading", "Headings start with", "", decides=Stage.DOCUMENTS))
+TITLE_PAGES = declare(
+    Switch("title_pages", "Keep title pages and contents lists", decides=Stage.DOCUMENTS)
+)
 
 
-def controls() -> dict[str, Any]:
+def controls(loaded: Corpus | None = None) -> dict[str, Any]:
     """The options for `lexiscope.split`."""
     chosen: dict[str, Any] = {"by": SPLIT.control()}
     if chosen["by"] == "words":
         chosen["words"] = RUN.control(step=50)
+    if chosen["by"] == "sentences" and loaded is not None:
+        chosen["language"] = token_settings.language_of_texts(loaded).name
     if chosen["by"] == "headings":
-        chosen["heading"] = HEADING.control()
+        chosen["heading"] = HEADING.control(placeholder=FOUND)
+        chosen["title_pages"] = TITLE_PAGES.read()
     return chosen
+
+
+def preview(pieces: Corpus) -> None:
+    """Under the controls: what they made."""
+    label = f"Pieces: {len(pieces):,}"
+    box = st.popover(label, icon=":material/list:", type="tertiary", key="pieces", on_change="rerun")
+    with box:
+        if box.open:
+            listing(pieces, width=560)
+            if SPLIT.read() == "headings" and (TITLE_PAGES.read() or has_title_pages(pieces)):
+                TITLE_PAGES.control()
+
+
+def listing(pieces: Corpus, width: Any = "stretch") -> None:
+    text = pieces.text.head(_LISTED)
+    frame = pl.DataFrame(
+        {
+            "Piece": pieces.title.head(_LISTED),
+            "Words": text.str.count_matches(r"\S+"),
+            "Starts": text.str.slice(0, 300).str.replace_all(r"\s+", " ").str.slice(0, 120),
+        }
+    )
+    height = min(250, 38 + 35 * len(frame))
+    words = {"Words": st.column_config.NumberColumn(format="localized")}
+    st.dataframe(frame, width, height, column_config=words, alt="The pieces, with their first words")
+    if len(pieces) > _LISTED:
+        markup.caption(f"The first {_LISTED} are shown.")

@@ -1,0 +1,69 @@
+"""The pieces that uploaded texts would be split into, before they are loaded."""
+
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+import lexiscope
+from lexiscope import Corpus
+
+from ..display import controls, markup
+from ..display.widgets import tied
+from ..frame import splitting
+from ..frame.parameters import Change
+from ..frame.splitting import HEADING, RUN, SPLIT, TITLE_PAGES
+from ..frame.steps import cached
+from . import load_saving
+
+_PARAMETERS = {"by": SPLIT, "words": RUN, "heading": HEADING, "title_pages": TITLE_PAGES}
+
+
+class Pieces(NamedTuple):
+    corpus: Corpus | None  # None where the split was refused
+    view: dict[str, Change]  # the same split, for the link
+    keeps_title_pages: bool
+
+
+def _key(name: str) -> str:
+    return f"upload_{name}_{load_saving.round_number()}"
+
+
+def show(corpus: Corpus) -> Pieces:
+    how: dict[str, Any] = {"by": "files"}
+    with controls.row():
+        # A table's rows are documents already. The sidebar can still split them.
+        if not corpus.sheets:
+            units = SPLIT.options
+            how["by"] = st.selectbox(
+                SPLIT.label, list(units), format_func=units.__getitem__, key=_key("by"), width=240
+            )
+        if how["by"] == "words":
+            how["words"] = st.number_input(
+                RUN.label, RUN.low, RUN.high, RUN.default, 50, key=_key("words"), width=170
+            )
+        if how["by"] == "headings":
+            how["title_pages"] = st.session_state.get(_key("keep"), False)
+            how["heading"] = st.text_input(
+                HEADING.label, placeholder=splitting.FOUND, key=_key("heading"), width=240
+            )
+    pieces = None
+    with markup.problems():
+        if how["by"] == "files":
+            pieces = corpus
+            st.markdown(f"Read **{markup.counted(len(corpus), 'document')}**.")
+        else:
+            pieces = cached(lexiscope.split, corpus, **how, doing="Splitting the texts")
+            read, made = markup.counted(len(corpus), "document"), markup.counted(len(pieces), "piece")
+            st.markdown(f"Read {read}, in **{made}**.")
+            splitting.listing(pieces)
+    view: dict[str, Change] = {}
+    for option, value in how.items() if how["by"] != "files" else ():
+        view |= _PARAMETERS[option].changes(value)
+    return Pieces(pieces, view, how.get("title_pages", False))
+
+
+def keep_box(pieces: Pieces) -> None:
+    if pieces.keeps_title_pages or (pieces.corpus and splitting.has_title_pages(pieces.corpus)):
+        key, is_kept = _key("keep"), pieces.keeps_title_pages
+        tie = tied("keep_title_pages", is_kept, lambda on: st.session_state.update({key: on}))
+        st.checkbox(TITLE_PAGES.label, is_kept, **tie)
