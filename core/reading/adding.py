@@ -16,7 +16,9 @@ def next_number(loaded: Corpus) -> int:
     return int(numbers.fill_null(0).to_numpy().max(initial=len(loaded))) + 1
 
 
-def add_texts(loaded: Corpus, more: Corpus, name: str = "Added", first_name: str = "First") -> Corpus:
+def add_texts(
+    loaded: Corpus, more: Corpus, name: str = "Added", first_name: str = "First"
+) -> Corpus:
     """Both, with `name` in the column `load`. `first_name` is for texts that have none there yet."""
     theirs = {heading for sheet in loaded.sheets for heading in sheet.headings}
     column = distinct([*theirs, *(set(more.fields) - theirs), LOAD])[-1]

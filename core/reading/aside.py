@@ -42,7 +42,8 @@ KINDS = {
     "notices": Kind("notices and sounds", "Notices, attachments and sounds are not speech."),
     "notes": Kind("rows that are not data", "The row is not data."),
     "layout": Kind(
-        "each text file whole, as one document", "The file’s layout was read as columns, and is not text."
+        "each text file whole, as one document",
+        "The file’s layout was read as columns, and is not text.",
     ),
 }
 

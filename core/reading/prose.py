@@ -12,6 +12,7 @@ from .content import Document
 # Characters that XML can't contain. A verse asks for a break on both sides; neighbours share one.
 LINE, PARAGRAPH, VERSE, MID_WORD = "\x01", "\x02", "\x03", "\x04"
 _BLANK = " \t\n\r\xa0" + LINE + PARAGRAPH + VERSE
+_PRIVATE = ("hidden", "comments")
 _SPACES = re.compile("  +")
 _VERSE_BREAK = re.compile(f"{VERSE}[ {VERSE}]*")
 _PARAGRAPH_BREAK = re.compile("\n\n[\n\xa0]+")
@@ -79,8 +80,11 @@ class Prose:
         return _laid_out(self._pieces)
 
     def document(self) -> Document:
-        samples = {kind: _laid_out(pieces) for kind, pieces in self._aside.items()}
-        notes = (set_aside(k, KINDS[k].label, text) for k, text in samples.items() if text)
+        notes = []
+        for kind, pieces in self._aside.items():
+            if text := _laid_out(pieces):
+                # The note travels with a link, so it doesn't quote what the author kept from view.
+                notes.append(set_aside(kind, KINDS[kind].label, "" if kind in _PRIVATE else text))
         return Document(self.text(), tuple(notes))
 
 

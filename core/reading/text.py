@@ -53,7 +53,8 @@ _UNICODE_FORMS = (
     "utf-32-be",
 )
 # With a pound sign or two to go by, the code pages all but tie. This is by far the commonest.
-_ODDS = {"cp1252": 1.12}
+_ODDS = {"cp1252": 1.25}
+_UNSURE = 0.005
 _COLOUR_CODE = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
 _CHECKED_LINES, _CHECKED_LENGTH = 2000, 200_000
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -78,7 +79,7 @@ def codec_name(encoding: str) -> str:
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """The text of a file in any common encoding, with "\\n" line ends and no colour codes."""
     data = _COLOUR_CODE.sub(b"", data)
-    used = encoding or _detect(data)
+    used, confidence = (encoding, 1.0) if encoding else _detect(data)
     left_out = []
     try:
         text = data.decode(used)
@@ -88,7 +89,8 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         text = data.decode(used, "replace")
         reason = f"Here and wherever else bytes are not valid {_label(used)}, they became “�”."
         left_out.append(LeftOut(f"line {_line_of(error)}", reason))
-    if not encoding and not used.startswith("utf") and _is_garbled(text):
+    is_guess = not (encoding or used.startswith("utf"))
+    if is_guess and _is_garbled(text if confidence > _UNSURE else data.decode("latin-1")):
         try:
             data.decode()
         except UnicodeDecodeError as error:
@@ -98,7 +100,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(text.removeprefix("\ufeff"), used, tuple(left_out))
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes) -> tuple[str, float]:
     import chardet
 
     guesses = chardet.detect_all(
@@ -111,7 +113,8 @@ def _detect(data: bytes) -> str:
     best = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"] or "", 1))
     if best["encoding"] is None:
         raise InputError("The file holds binary data, not text: save it as UTF-8 text.")
-    return {"ascii": "utf-8", "utf-8-sig": "utf-8"}.get(name := codec_name(best["encoding"]), name)
+    name = codec_name(best["encoding"])
+    return "utf-8" if name in ("ascii", "utf-8-sig") else name, best["confidence"]
 
 
 def _is_garbled(text: str) -> bool:

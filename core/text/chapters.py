@@ -14,7 +14,7 @@ from .chapters_choice import (
     contents_lists,
     is_numeral,
 )
-from .chapters_headings import CHAPTER, DECORATION, TYPED, VOLUME, Heading, parsed
+from .chapters_headings import CHAPTER, DECORATION, EXTRA, TYPED, VOLUME, Heading, parsed
 
 FRONT_MATTER, TITLE_PAGE, CONTENTS_LIST = "Front matter", "Title page", "Contents"
 
@@ -107,9 +107,13 @@ def _names(text: str, chapters: list[Heading]) -> dict[Heading, str]:
     names, lines = {}, {}
     for heading, end in zip(chapters, ends, strict=True):
         names[heading] = heading.text
-        if not heading.has_name:
+        if not heading.has_name and heading.kind != EXTRA:
             lines[heading] = _line_under(text, heading.end, end)
-        elif (rest := _LAST_OF_NAME.match(text, heading.end, end)) and _is_capitalised(rest[2]):
+        elif (
+            heading.has_name
+            and (rest := _LAST_OF_NAME.match(text, heading.end, end))
+            and _is_capitalised(rest[2])
+        ):
             wraps = rest[1].count("\n") == 1 and heading.text[-1] not in ".!?"
             if wraps or heading.text.endswith(_OPEN_ENDS):
                 names[heading] += f" {rest[2].strip()}"

@@ -72,7 +72,7 @@ def _check_count(text: pl.Series, by: str, words: int, rule: tuple[str, pl.Expr]
     if sizes.sum() / (words if by == "words" else 1) + len(text) <= limit:
         return
     if by == "words":
-        counts = (own.str.count_matches(rule[0]).add(words - 1) // words for _, own in _steps(text))
+        counts = ((own.str.count_matches(rule[0]) + words - 1) // words for _, own in _steps(text))
         check_document_count(sum(int(own.sum()) for own in counts))
     elif sum(int(own.str.count_matches(rule[0]).sum()) for _, own in _steps(text)) > limit:
         is_piece = pl.col("starts") & _TEXT.str.contains(r"\S")

@@ -39,7 +39,7 @@ def controls(loaded: Corpus | None = None) -> dict[str, Any]:
     if chosen["by"] == "words":
         chosen["words"] = RUN.control(step=50)
     if chosen["by"] == "sentences" and loaded is not None:
-        chosen["language"] = token_settings.language_of_texts(loaded).name
+        chosen["language"] = token_settings.language_of_texts(loaded)
     if chosen["by"] == "headings":
         chosen["heading"] = HEADING.control(placeholder=FOUND)
         chosen["title_pages"] = TITLE_PAGES.read()
@@ -49,7 +49,9 @@ def controls(loaded: Corpus | None = None) -> dict[str, Any]:
 def preview(pieces: Corpus) -> None:
     """Under the controls: what they made."""
     label = f"Pieces: {len(pieces):,}"
-    box = st.popover(label, icon=":material/list:", type="tertiary", key="pieces", on_change="rerun")
+    box = st.popover(
+        label, icon=":material/list:", type="tertiary", key="pieces", on_change="rerun"
+    )
     with box:
         if box.open:
             listing(pieces, width=560)
@@ -68,6 +70,8 @@ def listing(pieces: Corpus, width: Any = "stretch") -> None:
     )
     height = min(250, 38 + 35 * len(frame))
     words = {"Words": st.column_config.NumberColumn(format="localized")}
-    st.dataframe(frame, width, height, column_config=words, alt="The pieces, with their first words")
+    st.dataframe(
+        frame, width, height, column_config=words, alt="The pieces, with their first words"
+    )
     if len(pieces) > _LISTED:
         markup.caption(f"The first {_LISTED} are shown.")

@@ -1,10 +1,11 @@
 """Uploaded files: how they were read, and what the user can change before loading them."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from lexiscope import InputError
 from lexiscope.core.reading.aside import KINDS, kinds_in
 from lexiscope.core.reading.batch import read_files
 from lexiscope.core.reading.formats import EXTENSIONS
@@ -38,21 +39,27 @@ def _current(files: list) -> tuple[Upload, Reading]:
     upload, reading = st.session_state.get("upload", (Upload([]), None))
     before, now = ([file.file_id for file in each] for each in (upload.files, files))
     if before != now:
-        upload, reading = replace(upload, files=files) if {*before} & {*now} else Upload(files), None
+        upload, reading = (
+            replace(upload, files=files) if {*before} & {*now} else Upload(files),
+            None,
+        )
     st.session_state["upload"] = upload, reading
     reading = reading or cached(_read, upload, doing="Reading the files")
     st.session_state["upload"] = upload, reading
     return upload, reading
 
 
-def _change(**choices: object) -> None:
+def _change(**choices: Any) -> None:
     st.session_state["upload"] = replace(st.session_state["upload"][0], **choices), None
 
 
 def _keep_boxes(upload: Upload, kinds: list[str]) -> None:
+    def toggle(kind: str, _: bool) -> None:
+        _change(keep=upload.keep ^ {kind})
+
     for kind in kinds:
         is_kept = kind in upload.keep
-        tie = tied(f"keep_{kind}", is_kept, lambda _, k=kind: _change(keep=upload.keep ^ {k}))  # type: ignore[misc]
+        tie = tied(f"keep_{kind}", is_kept, partial(toggle, kind))
         st.checkbox(f"Keep {KINDS[kind].label}", is_kept, **tie)
 
 
@@ -76,7 +83,7 @@ def show(texts: Texts | None, folder: bool) -> None:
             left_out = pieces.corpus.left_out
             load_saving.buttons(texts, lambda _: corpus, label, pieces.view)
     else:
-        markup.problem(InputError(reading.problem))
+        markup.problem(reading.problem)
 
     kinds = [kind for kind in KINDS if kind in {*kinds_in(reading.left_out), *upload.keep}]
 

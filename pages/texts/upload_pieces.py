@@ -53,7 +53,10 @@ def show(corpus: Corpus) -> Pieces:
             st.markdown(f"Read **{markup.counted(len(corpus), 'document')}**.")
         else:
             pieces = cached(lexiscope.split, corpus, **how, doing="Splitting the texts")
-            read, made = markup.counted(len(corpus), "document"), markup.counted(len(pieces), "piece")
+            read, made = (
+                markup.counted(len(corpus), "document"),
+                markup.counted(len(pieces), "piece"),
+            )
             st.markdown(f"Read {read}, in **{made}**.")
             splitting.listing(pieces)
     view: dict[str, Change] = {}

@@ -35,7 +35,9 @@ def show(
 ) -> None:
     previews = {table.name: table for table in reading.tables}
     # Files that need a choice come first.
-    unread = [name for name in (*previews, *reading.encodings) if name not in reading.first_documents]
+    unread = [
+        name for name in (*previews, *reading.encodings) if name not in reading.first_documents
+    ]
     names = list(dict.fromkeys([*unread, *previews, *reading.first_documents]))[:_LISTED_FILES]
     if not names:
         return
@@ -59,10 +61,14 @@ def show(
         st.dataframe(rows, height=180, alt="The table's first rows")
         if table.ragged_lines:
             lines = markup.counted(table.ragged_lines, "ragged line")
-            tie = tied("whole_rows", asked.whole_rows, lambda on: choose(replace(asked, whole_rows=on)))
+            tie = tied(
+                "whole_rows", asked.whole_rows, lambda on: choose(replace(asked, whole_rows=on))
+            )
             st.checkbox(f"Load the rows that are whole, without {lines}", asked.whole_rows, **tie)
     elif reading.corpus and name in reading.first_documents:
-        opening = reading.corpus.text.slice(reading.first_documents[name], 1).str.slice(0, 4 * _OPENING)
+        opening = reading.corpus.text.slice(reading.first_documents[name], 1).str.slice(
+            0, 4 * _OPENING
+        )
         words = markup.shortened(" ".join(opening[0].split()), _OPENING)
         markup.show(markup.tag("blockquote", words, dir="auto"))
 
@@ -82,7 +88,9 @@ def _table_choices(
     table: TablePreview, asked: TableChoice, choose: Callable[[TableChoice], None]
 ) -> None:
     used, columns = table.choice, {name: name for name in table.columns}
-    _select("Text column", columns, used.text_column, lambda c: choose(replace(asked, text_column=c)))
+    _select(
+        "Text column", columns, used.text_column, lambda c: choose(replace(asked, text_column=c))
+    )
     _select(
         "Title column",
         {"": "None"} | columns,
@@ -94,5 +102,7 @@ def _table_choices(
         _select("Sheet", sheets, used.sheet, lambda sheet: choose(TableChoice(sheet=sheet)))
     if table.has_header_row:
         row = used.header_row or 0
-        tie = tied("header_row", row, lambda n: choose(TableChoice(sheet=asked.sheet, header_row=n)))
+        tie = tied(
+            "header_row", row, lambda n: choose(TableChoice(sheet=asked.sheet, header_row=n))
+        )
         st.number_input("Header row (0 for none)", 0, value=row, width=170, **tie)

@@ -16,15 +16,20 @@ PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def load(name, data, **choice):
+def load(name, data, keep=(), encoding=None, **choice):
     data = data.encode() if isinstance(data, str) else data
-    return read_files([(name, data)], {name: TableChoice(**choice)})
+    return read_files([(name, data)], {name: TableChoice(**choice)}, {name: encoding}, keep)
 
 
 def corpus_of(name, data, **choice):
     reading = load(name, data, **choice)
     assert reading.problem is None
     return reading.corpus
+
+
+def text_of(name, data, **choice):
+    (text,) = corpus_of(name, data, **choice).texts
+    return text
 
 
 def places(corpus):
@@ -58,20 +63,20 @@ def xlsx(sheets, **far_cells):
     return buffer.getvalue()
 
 
-def _open_document(kind, body):
-    spaces = " ".join(f'xmlns:{n}="{OFFICE}:{n}:1.0"' for n in ("office", "text", "table"))
+def open_document(kind, body, styles=""):
+    spaces = " ".join(f'xmlns:{n}="{OFFICE}:{n}:1.0"' for n in ("office", "text", "table", "style"))
     return zipped(
         {
             "mimetype": f"application/vnd.oasis.opendocument.{kind}",
             "META-INF/manifest.xml": f'<manifest:manifest xmlns:manifest="{OFFICE}:manifest:1.0"/>',
-            "content.xml": f"<office:document-content {spaces}><office:body><office:{kind}>{body}"
+            "content.xml": f"<office:document-content {spaces}>{styles}<office:body><office:{kind}>{body}"
             f"</office:{kind}></office:body></office:document-content>",
         }
     )
 
 
 def odt(body):
-    return _open_document("text", body)
+    return open_document("text", body)
 
 
 def ods(rows, repeat=1):
@@ -81,7 +86,7 @@ def ods(rows, repeat=1):
     )
     row = f'<table:table-row table:number-rows-repeated="{repeat}">{{}}</table:table-row>'
     body = "".join(row.format("".join(map(cell.format, cells))) for cells in rows)
-    return _open_document("spreadsheet", f'<table:table table:name="Data">{body}</table:table>')
+    return open_document("spreadsheet", f'<table:table table:name="Data">{body}</table:table>')
 
 
 def xls(rows):
@@ -116,7 +121,17 @@ def xls(rows):
     return sectors + stream
 
 
-def docx(body, footnote=""):
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs):
+    return f"<w:p>{''.join(runs)}</w:p>"
+
+
+def docx(body, footnote="", **parts):
+    """Each of `parts` is named by its kind, and is its file's name and content."""
+
     def links(*targets):
         items = "".join(
             f'<Relationship Id="{kind}" Type="{RELATIONS}/{kind}" Target="{target}"/>'
@@ -130,8 +145,11 @@ def docx(body, footnote=""):
             "[Content_Types].xml": f'<Types xmlns="{PACKAGE}/content-types"/>',
             "_rels/.rels": links(("officeDocument", "word/document.xml")),
             "word/_rels/document.xml.rels": links(
-                ("footnotes", "footnotes.xml"), ("hyperlink", "https://example.invalid/menu")
+                ("footnotes", "footnotes.xml"),
+                ("hyperlink", "https://example.invalid/menu"),
+                *((kind, name) for kind, (name, _) in parts.items()),
             ),
+            **{f"word/{name}": content for name, content in parts.values()},
             "word/document.xml": f"<w:document {spaces}><w:body>{body}</w:body></w:document>",
             "word/footnotes.xml": f'<w:footnotes {spaces}><w:footnote w:id="2">{footnote}'
             "</w:footnote></w:footnotes>",

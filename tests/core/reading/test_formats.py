@@ -1,24 +1,30 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from lexiscope.core.reading.batch import read_files
-from lexiscope.core.reading.text import decode
-from tests.support.documents import SCAN, corpus_of, docx, epub, lines_at, load, odt, pdf, places
+from lexiscope.core.reading.xml_text import read_xml
+from lexiscope.core.runtime import progress
+from tests.support.documents import (
+    SCAN,
+    corpus_of,
+    docx,
+    epub,
+    lines_at,
+    load,
+    odt,
+    paragraph,
+    pdf,
+    places,
+    run,
+)
 
 STORY = "CHAPTER I\n\nThe café’s soup was good.\n\nSee the menu."
 HTML = (
     "<h1>CHAPTER I</h1><p>The <b>caf</b>é’s soup\n was good.</p>"
     '<ul><li>See <a href="https://example.invalid/menu">the menu</a>.</li></ul>'
 )
-
-
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def paragraph(*runs):
-    return f"<w:p>{''.join(runs)}</w:p>"
 
 
 STORIES = {
@@ -55,16 +61,6 @@ def test_every_format_gives_the_same_paragraphs(extension):
     assert (corpus.metadata, corpus.left_out) == ({}, ())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_encodings_and_line_ends(encoding, line_end):
-    assert decode(STORY.replace("\n", line_end).encode(encoding)).text == STORY
-
-
-def test_a_stray_nul_is_a_space():
-    assert corpus_of("a.txt", "word " * 50 + "one\0two").texts[0].endswith("one two")
-
-
 def test_content_overrules_a_wrong_extension():
     assert corpus_of("a.txt", STORIES["rtf"]).texts == [STORY]
 
@@ -95,6 +91,29 @@ def test_tei_gives_the_edited_text_without_its_header():
     assert corpus_of("a.xml", tei).texts == [expected]
 
 
+@pytest.mark.parametrize(
+    "broken",
+    [
+        'ca<lb break="no"/>fe',
+        'ca-\n <lb break="no"/>fe',
+        'ca <pb break="no"/> <lb break="no"/>\nfe',
+        'ca<pb n="2"/><lb break="no"/>fe',
+    ],
+)
+def test_tei_joins_a_word_at_a_break_that_is_none(broken):
+    assert read_xml(f"<TEI><p>old {broken} here</p></TEI>", frozenset()).text == "old cafe here"
+
+
+def test_a_cancelled_load_ends_its_workers():
+    def cancel(_):
+        raise progress.Cancelled
+
+    before = psutil.Process().children()
+    with pytest.raises(progress.Cancelled), progress.heard_by(cancel):
+        read_files([(f"{n}.pdf", STORIES["pdf"]) for n in range(9)])
+    assert psutil.Process().children() == before
+
+
 def test_xml_loads_no_external_entity(tmp_path):
     (other := tmp_path / "other.txt").write_text("private")
     reading = load("a.xml", f'<!DOCTYPE a [<!ENTITY e SYSTEM "{other.as_uri()}">]><a>x &e;</a>')
@@ -106,26 +125,6 @@ def test_docx_keeps_tables_and_footnotes():
     body = paragraph(run("Menu"), '<w:r><w:footnoteReference w:id="2"/></w:r>')
     data = docx(f"{body}<w:tbl><w:tr>{cells}</w:tr></w:tbl>", paragraph(run("In winter")))
     assert corpus_of("a.docx", data).texts == ["Menu\n\nSoup 4\n\nIn winter"]
-
-
-def test_pdf_paragraphs_come_from_gaps_and_indents():
-    first = lines_at(
-        (72, 700, "We saw the cathe-"),
-        (72, 686, "dral at dusk, and"),
-        (72, 672, "went home."),
-        (92, 658, "It rained"),
-        (72, 644, "all night."),
-        (72, 616, "Next day we"),
-    )
-    assert corpus_of("a.pdf", pdf(first, lines_at((72, 700, "left.")))).texts == [
-        "We saw the cathedral at dusk, and\nwent home.\n\nIt rained\nall night.\n\n"
-        "Next day we\nleft."
-    ]
-
-
-def test_scanned_pages_are_listed_and_blank_ones_are_not():
-    pages = lines_at((72, 700, "Typed.")), SCAN, "", SCAN + lines_at((300, 30, "4"))
-    assert places(corpus_of("a.pdf", pdf(*pages))) == ["a.pdf, page 2", "a.pdf, page 4"]
 
 
 def test_pdfs_can_be_read_from_many_threads():

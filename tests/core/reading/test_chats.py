@@ -1,0 +1,56 @@
+import pytest
+
+from tests.support.documents import corpus_of, load, places, text_of
+
+ANDROID = """\
+{0}Messages and calls are end-to-end encrypted. Tap to learn more.
+{0}Ann: Lunch at 12:30?
+Bring cash: no cards
+{0}+44 20 7946 0000: <Medien ausgeschlossen>
+{0}Ann changed the subject to "Plans: lunch"
+{0}+44 20 7946 0000: Yes <3 <This message was edited>
+{0}Ann: This message was deleted
+"""
+IOS = """\
+{0}Plans: \u200eMessages and calls are end-to-end encrypted.
+{0}Ann: Lunch at 12:30?
+Bring cash: no cards
+\u200e{0}Ann: \u200eimage omitted
+\u200e{0}Ann: \u200e<attached: 00000012-PHOTO.jpg>
+{0}\u202a+44 20 7946 0000\u202c: Yes <3 \u200e<This message was edited>
+{0}Ann: \u200eThis message was deleted.
+"""
+
+
+@pytest.mark.parametrize(
+    ("chat", "stamp", "time"),
+    [
+        (ANDROID, "03/04/2024, 09:10 - ", "03/04/2024 09:10"),
+        (ANDROID, "4/3/24, 9:10\u202fPM - ", "4/3/24 9:10 PM"),
+        (ANDROID, "03.04.24, 09:10 - ", "03.04.24 09:10"),
+        (ANDROID, "3/4/24 9:10 p. m. - ", "3/4/24 9:10 p. m."),
+        (IOS, "[03/04/2024, 09:10:11] ", "03/04/2024 09:10:11"),
+        (IOS, "[2024-04-03, 9:10:11\u202fAM] ", "2024-04-03 9:10:11 AM"),
+    ],
+)
+def test_a_message_is_a_document_with_its_sender_and_time(chat, stamp, time):
+    corpus = corpus_of("chat.txt", chat.format(stamp).replace("\n", "\r\n"))
+    assert corpus.texts == ["Lunch at 12:30?\nBring cash: no cards", "Yes <3"]
+    assert corpus.metadata == {"time": [time] * 2, "sender": ["Ann", "+44 20 7946 0000"]}
+    assert places(corpus)[:4] == [f"chat.txt, message {n}" for n in (1, 3, 4, 6)]
+
+
+def test_notices_or_the_whole_file_can_be_kept():
+    chat = ANDROID.format("03/04/2024, 09:10 - ")
+    assert len(corpus_of("chat.txt", chat, keep=["notices"])) == 6
+    assert text_of("chat.txt", chat, keep=["layout"]) == chat.strip()
+
+
+def test_a_log_is_no_chat():
+    log = "2024-04-03 09:10:11 - INFO: started\n2024-04-03 09:10:12 - ERROR: stopped"
+    assert text_of("run.txt", log) == log
+
+
+def test_the_limit_on_documents_holds(monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_MAX_DOCUMENTS", "10")
+    assert "MAX_DOCUMENTS" in load("chat.txt", "03/04/2024, 09:10 - Ann: Hi\n" * 5000).problem

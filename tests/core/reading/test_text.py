@@ -1,0 +1,86 @@
+import pytest
+
+from lexiscope import InputError, read
+from lexiscope.core.reading.text import decode
+from tests.support.documents import corpus_of, load, places, text_of, zipped
+
+STORY = "CHAPTER I\n\nThe café’s soup was good.\n\nSee the menu."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, line_end):
+    assert decode(STORY.replace("\n", line_end).encode(encoding)).text == STORY
+
+
+def test_a_stray_nul_is_a_space():
+    assert corpus_of("a.txt", "word " * 50 + "one\0two").texts[0].endswith("one two")
+
+
+@pytest.mark.parametrize("rows", [0, 3, 200])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The Aqua® filter™ works well.",
+        "My Brita® jug leaks.",
+        "I love my Kindle™ so much.",
+        "It cost £5 and it was 20° outside.",
+        "Copyright © 2003 by the harbour board.",
+    ],
+)
+def test_a_few_symbols_are_windows_1252(line, rows):
+    text = "review\n" + "Fine jug but slow to pour.\n" * rows + line
+    assert decode(text.encode("cp1252")).text == text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The café’s crème brûlée was good.",
+        "Все люди рождаются свободными.",
+        "人类社会的所有成员都有固有的尊严。",
+    ],
+)
+def test_a_stray_byte_in_utf8_is_named_and_can_be_passed_over(line):
+    data = f"{line}\n{line}\n".encode() + b"\xa9 2003\n" + line.encode()
+    assert "Line 3 is not valid UTF-8" in load("a.txt", data).problem
+    corpus = corpus_of("a.txt", data, encoding="utf-8")
+    assert corpus.texts == [f"{line}\n{line}\n\ufffd 2003\n{line}"]
+    assert places(corpus) == ["a.txt, line 3"]
+
+
+def test_the_encoding_is_reported_and_can_be_chosen(tmp_path):
+    assert load("a.txt", STORY.encode("cp1252")).encodings == {"a.txt": "cp1252"}
+    (path := tmp_path / "a.txt").write_bytes("Größe".encode("cp850"))
+    assert read(path, encoding="CP850").texts == ["Größe"]
+    for name in ("klingon", "base64"):
+        with pytest.raises(InputError, match="no encoding"):
+            read(path, encoding=name)
+
+
+def test_a_log_loses_its_colour_codes():
+    assert text_of("run.log", "\x1b[1;31merror\x1b[0m: no disk\x1b[K") == "error: no disk"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("отчёт", "cp866"), ("報告書", "cp932"), ("Übersicht", "cp437")]
+)
+def test_zip_names_in_a_legacy_code_page(name, encoding):
+    spelled = name.encode(encoding)
+    data = zipped({"X" * len(spelled) + ".txt": "soup"}).replace(b"X" * len(spelled), spelled)
+    assert corpus_of("a.zip", data).titles == [name]
+
+
+def test_manifestos_in_their_own_code_pages(shared):
+    corpus = read(shared / "data/public-files/manifestos")
+    text = dict(zip((title.split("_")[3] for title in corpus.titles), corpus.texts, strict=True))
+    words = {
+        "de": "für",
+        "gr": "Ευρώπη",
+        "pl": "krajów",
+        "lv": "Zaļo",
+        "hu": "bővítést",
+        "si": "držav",
+        "fr": "être",
+    }
+    assert [language for language, word in words.items() if word not in text[language]] == []

@@ -1,0 +1,157 @@
+import pytest
+
+import lexiscope
+from lexiscope.core.runtime import progress
+from lexiscope.core.text import splitting
+from tests.support.documents import corpus_of
+
+BODY = "The tide came in over the flats, and the boats rose with it. " * 20
+
+
+def book(*lines):
+    """A lone dot stands for a chapter's text."""
+    return "\n\n".join(BODY if line == "." else line for line in lines)
+
+
+def chapters(text, **options):
+    corpus = lexiscope.Corpus.from_texts([text], ["B"]) if isinstance(text, str) else text
+    return lexiscope.split(corpus, "headings", **options)
+
+
+def names(text, **options):
+    return [title.partition(", ")[2] for title in chapters(text, **options).titles]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ["CHAPTER I", "CHAPTER II", "CHAPTER III"],
+        ["Chapter One", "Chapter Two: The Storm", "Chapter Twenty-One"],
+        ["CHAPTER THE FIRST", "CHAPTER THE SECOND", "CHAPTER THE LAST"],
+        ["I. THE PIER", "II. THE STORM", "III. SPRING"],
+        ["I", "II", "III", "IV"],
+        ["1", "2", "3"],
+        ["1. The Pier", "2. The Storm", "3. Spring"],
+        ["ONE", "TWO", "THREE"],
+        ["STAVE I", "STAVE II"],
+        ["Book I", "Book II"],
+        ["Prologue", "Chapter 1", "Chapter 2", "Epilogue"],
+        ["CHAPITRE PREMIER", "CHAPITRE II"],
+        ["Erstes Kapitel", "Zweites Kapitel"],
+        ["第一章 码头", "第十二章 风暴"],
+    ],
+)
+def test_headings_are_found_without_being_told(headings):
+    body = [line for heading in headings for line in (heading, ".")]
+    assert names(book("THE PIER", "by Ann Lee", *body)) == headings
+    listed = book("THE PIER", "Contents", "\n".join(headings), *body)
+    assert names(listed) == headings
+
+
+def test_a_contents_list_and_title_page_are_listed_and_can_be_kept():
+    entries = ["CHAPTER 1. Pier.", "CHAPTER 2. Storm.", "Epilogue"]
+    body = [line for entry in entries for line in (entry, ".")]
+    pieces = chapters(text := book("THE PIER", "CONTENTS", *entries, *body))
+    assert [place for place, _ in pieces.left_out] == ["B, title page", "B, contents"]
+    assert pieces.texts[0] == book("CHAPTER 1. Pier.", ".").strip()
+    assert names(text, title_pages=True)[:3] == ["Title page", "Contents", "CHAPTER 1. Pier"]
+
+    longer = chapters(book("THE PIER", "CONTENTS", *entries, "PREFACE", ".", *body))
+    assert longer.metadata["section"] == [
+        "Front matter",
+        "CHAPTER 1. Pier",
+        "CHAPTER 2. Storm",
+        "Epilogue",
+    ]
+    assert longer.texts[0] == book("THE PIER", "PREFACE", ".").strip()
+
+
+def test_volumes_are_in_the_title_and_a_column():
+    lines = ["VOLUME I", "CHAPTER I", "CHAPTER II", "VOLUME II", "CHAPTER I", "CHAPTER II"]
+    body = [part for line in lines for part in (line, ".")[: 1 + line.startswith("C")]]
+    for text in (book(*body), book("Contents", *lines, *body)):
+        pieces = chapters(text)
+        assert pieces.titles[1:3] == ["B, VOLUME I, CHAPTER II", "B, VOLUME II, CHAPTER I"]
+        assert pieces.metadata["volume"] == ["VOLUME I"] * 2 + ["VOLUME II"] * 2
+
+
+def test_a_name_comes_from_the_next_line_but_a_first_sentence_does_not():
+    named = book("CHAPTER 1", "Loomings.", ".", "CHAPTER 2\nThe Carpet-Bag", ".")
+    assert names(named) == ["CHAPTER 1. Loomings", "CHAPTER 2. The Carpet-Bag"]
+    plain = book("CHAPTER 1", "“Tom!”", ".", "CHAPTER 2", "It rained again.", ".")
+    assert names(plain) == ["CHAPTER 1", "CHAPTER 2"]
+
+
+def test_lists_and_wrapped_lines_are_no_headings():
+    wrapped = "It is all set out at much greater length than here, as you will find in\nChapter 9. Read it."
+    items = "1. Rope\n2. Tar\n3. Nails"
+    assert names(book("CHAPTER 1", items, wrapped, ".", "CHAPTER 2", ".", items)) == [
+        "CHAPTER 1",
+        "CHAPTER 2",
+    ]
+    with pytest.raises(lexiscope.InputError, match="No headings were found"):
+        chapters(book(".", items, "."))
+
+
+def test_a_typed_word_overrules_the_search():
+    text = book("CHAPTER 1", "Diary, Monday", ".", "CHAPTER 2", "DIARY, Tuesday", ".")
+    assert names(text, heading="diary") == ["Diary, Monday", "DIARY, Tuesday"]
+    with pytest.raises(lexiscope.InputError, match="No line starts with “Letter”"):
+        chapters(text, heading="Letter")
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("1:Book|2:Contents|p:Pier|p:Storm|2:Pier|.|3:Aside|.|2:Storm|.", ["Pier", "Storm"]),
+        ("1:Part One|2:Pier|.|2:Storm|.|1:Part Two|2:Fair|.", ["Part One, Pier", "Part One, Storm", "Part Two, Fair"]),
+        ("1:Book|2:by Ann|2:Chapter 1|3:The Pier|.|2:Chapter 2<br>The Storm|.",
+         ["Chapter 1. The Pier", "Chapter 2 The Storm"]),
+        ("1:Sea|2:Chapter 1|.|1:Land|2:Chapter 2|.", ["Sea, Chapter 1", "Land, Chapter 2"]),
+    ],
+)  # fmt: skip
+def test_a_formats_own_headings(marked, expected):
+    blocks = [("p", BODY) if block == "." else block.split(":") for block in marked.split("|")]
+    page = "".join(
+        f"<p>{text}</p>" if tag == "p" else f"<h{tag}>{text}</h{tag}>" for tag, text in blocks
+    )
+    saved = lexiscope.save_corpus(corpus_of("B.html", page))
+    assert names(lexiscope.open_corpus(saved.reference)) == expected
+
+
+@pytest.mark.parametrize(
+    ("by", "text"),
+    [("words", "a b "), ("lines", "a\n"), ("paragraphs", "a\n\n"), ("sentences", "Go on. ")],
+)
+def test_too_many_pieces_are_refused_before_they_are_made(by, text, monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_MAX_DOCUMENTS", "10")
+    each = len(text.split()) if by == "words" else 1
+    assert len(lexiscope.split(lexiscope.Corpus.from_texts([text * 10]), by, words=each)) == 10
+    with pytest.raises(lexiscope.InputError, match="That makes 11 documents") as refusal:
+        lexiscope.split(lexiscope.Corpus.from_texts([text * 11]), by, words=each)
+    assert "_check_count" in [entry.name for entry in refusal.traceback]
+
+
+def test_splitting_goes_in_steps_that_report_progress(monkeypatch):
+    corpus, seen = lexiscope.Corpus.from_texts([BODY] * 8), []
+    whole = lexiscope.split(corpus, "sentences")
+    monkeypatch.setattr(splitting, "_BYTES_A_STEP", 1000)
+    with progress.heard_by(seen.append):
+        assert lexiscope.split(corpus, "sentences").titles == whole.titles
+    assert seen == sorted(seen)
+    assert len(set(seen)) > 8
+
+
+def test_public_books(shared, nltk_data):
+    from nltk.corpus import gutenberg
+
+    emma = names(gutenberg.raw("austen-emma.txt"))
+    assert (len(emma), emma[18]) == (55, "VOLUME II, CHAPTER I")
+    first, *numbered, last = names(gutenberg.raw("melville-moby_dick.txt"))
+    assert (first, len(numbered), numbered[0], last) == (
+        "Front matter",
+        135,
+        "CHAPTER 1. Loomings",
+        "Epilogue",
+    )
+    assert len(chapters(lexiscope.read(shared / "data/public-files/alice.txt"))) == 12
