@@ -107,7 +107,8 @@ def latest(changes: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def read_changes(reference: str) -> dict[str, pl.DataFrame]:
-    shelf, found = Shelf(), {}
+    shelf = Shelf()
+    found: dict[str, pl.DataFrame] = {}
     while True:
         names = edition(reference)
         for name in set(names) - set(found):

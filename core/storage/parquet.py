@@ -2,7 +2,7 @@
 
 import io
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -35,6 +35,7 @@ def corpus_to_parquet(corpus: Corpus) -> bytes:
 def corpus_from_parquet(data: bytes) -> Corpus:
     frame = pl.read_parquet(io.BytesIO(data)).rechunk()
     about = json.loads(pl.read_parquet_metadata(io.BytesIO(data))[METADATA_KEY])
+    numbers: dict[str, Any] = {n: frame[n].to_numpy() for n in ("row", "source") if n in frame}
     return Corpus(
         frame["text"],
         frame["title"],
@@ -43,7 +44,7 @@ def corpus_from_parquet(data: bytes) -> Corpus:
         sheets=tuple(map(Sheet.from_plain, about.get("sheets", []))),
         types=about.get("types", {}),
         outline=frame.get_column("outline", default=None),
-        **{name: frame[name].to_numpy() for name in ("row", "source") if name in frame},
+        **numbers,
     )
 
 
