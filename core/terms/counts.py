@@ -2,18 +2,24 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..runtime.arrays import kept_offsets
+from ..runtime import progress
+from ..runtime.arrays import kept_offsets, look_up
 from ..runtime.errors import InputError
+from ..runtime.estimates import takes
 from ..text import ngrams as grams
-from ..text.tokens import Tokens, count_matrix
+from ..text.sequences import count_matrix
+from ..text.tokens import Tokens
 
 # A term's count, its spelling and its place in the sort, per token and order.
-_TERM_BYTES = 70
+_TERM_BYTES = 60
+# The fewest and the most documents that a term may be in.
+Limits = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,11 +51,94 @@ def find_sorted(vocabulary: pl.Series, words: pl.Series) -> np.ndarray:
     return np.where((vocabulary.gather(rows) == words).to_numpy(), rows.cast(pl.Int32), -1)
 
 
-def _within(matrix: sparse.csc_array, fewest: float, most: float) -> np.ndarray:
+def _within(matrix: sparse.csc_array, limits: Limits) -> np.ndarray:
     frequency = np.diff(matrix.indptr)
-    return np.flatnonzero((frequency >= fewest) & (frequency <= most))
+    return (frequency >= limits[0]) & (frequency <= limits[1])
 
 
+class _Level(NamedTuple):
+    """The n-grams of one length: which are kept, and the counts and first ends of those."""
+
+    context: np.ndarray
+    is_kept: np.ndarray
+    matrix: sparse.csc_array
+    ends: np.ndarray
+
+
+def _level(
+    context: np.ndarray, matrix: sparse.csc_array, ends: np.ndarray, limits: Limits
+) -> _Level:
+    is_kept = _within(matrix, limits)
+    if is_kept.all():
+        return _Level(context, is_kept, matrix, ends)
+    return _Level(context, is_kept, matrix[:, np.flatnonzero(is_kept)], ends[is_kept])
+
+
+def _levels(tokens: Tokens, shortest: int, longest: int, limits: Limits) -> list[_Level]:
+    def limits_of(n: int) -> Limits:
+        return limits if n >= shortest else (np.inf, 0)
+
+    words = np.zeros(len(tokens.vocabulary), dtype=np.int32)
+    words[tokens.ids] = np.arange(len(tokens.ids), dtype=np.int32)
+    levels = [_level(words[:0], tokens.counts, words, limits_of(1))]
+    for n, order in enumerate(grams.orders(tokens, longest), 2):
+        with progress.part((n - 1.5) / longest, (n - 1) / longest):
+            ends = np.flatnonzero(order.ids >= 0)
+            offsets = kept_offsets(tokens.offsets, ends)
+            matrix = count_matrix(order.ids[ends], offsets, len(order.times))
+            levels.append(_level(order.context, matrix, order.position, limits_of(n)))
+    return levels
+
+
+def _alphabetical(levels: list[_Level]) -> np.ndarray:
+    """The order of the levels' kept terms, without spelling them: each comes just before the longer
+    ones that it starts, and those of one length are in order already."""
+    sizes = [level.is_kept.astype(np.int32) for level in levels]
+    for n in reversed(range(1, len(levels))):
+        np.add.at(sizes[n - 1], levels[n].context, sizes[n])
+    order, filled = np.empty(sizes[0].sum(), dtype=np.int32), 0
+    shift = None
+    for level, size in zip(levels, sizes, strict=True):
+        place = np.cumsum(size, dtype=np.int32) - size
+        if shift is not None:
+            place += look_up(shift, level.context)
+        order[place[level.is_kept]] = np.arange(filled, filled + len(level.ends), dtype=np.int32)
+        filled += len(level.ends)
+        # From where a term's longer ones would start if they were laid end to end, to where they do.
+        longer = size - level.is_kept
+        shift = place + level.is_kept - (np.cumsum(longer, dtype=np.int32) - longer)
+    return order
+
+
+def _count_runs(tokens: Tokens, shortest: int, longest: int, limits: Limits) -> Counts:
+    grams.require_room(len(tokens.ids), longest, _TERM_BYTES)
+    with progress.part(0, 0.7):
+        levels = _levels(tokens, shortest, longest, limits)
+    order = _alphabetical(levels)
+    sizes = [len(level.ends) for level in levels]
+    lengths = look_up(np.repeat(np.arange(1, longest + 1, dtype=np.int16), sizes), order)
+    ends = look_up(np.concatenate([level.ends for level in levels]), order)
+    matrix = sparse.hstack([level.matrix for level in levels], format="csc")
+    del levels
+    matrix = matrix[:, order]
+    with progress.part(0.75, 1):
+        counts = Counts(matrix, grams.spell_out(tokens, ends, lengths))
+    # A control character sorts before the space between words.
+    if tokens.vocabulary.str.contains(r"[\x00-\x1f]").any():
+        return counts.columns(counts.vocabulary.arg_sort().to_numpy())
+    return counts
+
+
+def _why_none(tokens: Tokens, shortest: int, limits: Limits) -> str:
+    if tokens.lengths.max() < shortest:
+        return f"No document has {shortest} terms in a row: allow shorter n-grams."
+    fewest, most = limits
+    remedies = ["lower the least number of documents"] * (fewest > 1)
+    remedies += ["raise the largest share of them"] * (most < len(tokens))
+    return f"No term is left with these limits: {', or '.join(remedies)}."
+
+
+@takes(lambda tokens, ngrams, **_: len(tokens.ids) * (1e-8 + 2.5e-7 * (ngrams[1] - 1)))
 def count_terms(
     tokens: Tokens, ngrams: tuple[int, int] = (1, 1), min_df: float = 1, max_df: float = 1.0
 ) -> Counts:
@@ -59,29 +148,12 @@ def count_terms(
         raise InputError("Give n-gram lengths from 1 up, the shorter one first.")
     tokens.require_terms()
     fewest, most = (df * len(tokens) if isinstance(df, float) else df for df in (min_df, max_df))
-    parts = []
-    if shortest == 1:
-        words, kept = Counts(tokens.counts, tokens.vocabulary), _within(tokens.counts, fewest, most)
-        parts.append(words if len(kept) == len(tokens.vocabulary) else words.columns(kept))
     if longest > 1:
-        grams.require_room(len(tokens.ids), longest, _TERM_BYTES)
-        for n, order in enumerate(grams.orders(tokens, longest), 2):
-            if n >= shortest:
-                ends = np.flatnonzero(order.ids >= 0)
-                offsets = kept_offsets(tokens.offsets, ends)
-                matrix = count_matrix(order.ids[ends], offsets, len(order.times))
-                kept = _within(matrix, fewest, most)
-                spelled = grams.spell_out(tokens, order.position[kept], n)
-                parts.append(Counts(matrix[:, kept], spelled))
-
-    counts = parts[0]
-    if len(parts) > 1:
-        terms = pl.concat([part.vocabulary for part in parts], rechunk=True)
-        joined = Counts(sparse.hstack([part.matrix for part in parts], format="csc"), terms)
-        counts = joined.columns(terms.arg_sort().to_numpy())
+        counts = _count_runs(tokens, shortest, longest, (fewest, most))
+    else:
+        counts = Counts(tokens.counts, tokens.vocabulary)
+        if not (is_kept := _within(counts.matrix, (fewest, most))).all():
+            counts = counts.columns(np.flatnonzero(is_kept))
     if counts.vocabulary.is_empty():
-        raise InputError(
-            "No term is left with these limits: widen the document frequencies, "
-            "or allow shorter n-grams."
-        )
+        raise InputError(_why_none(tokens, shortest, (fewest, most)))
     return counts

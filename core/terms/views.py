@@ -5,16 +5,22 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
+from scipy import sparse
 
-from ..runtime.arrays import largest
+from ..runtime.arrays import divide, largest
 from ..runtime.errors import InputError
 from ..runtime.formulas import Line, equation, fill, number, squared, sum_of
 from ..runtime.memory import require_memory
 from ..text.tokenizers import SCIKIT_LEARN_WORD
 from ..text.tokens import Tokens
-from .weights import IDF, NORMS, TF, Table, Weighting
+from .weights import IDF, NORMS, TF, Table, Weighting, with_values
 
-TERM_ORDERS = {"weight": "Weight in these documents", "frequency": "Frequency", "a-z": "A to Z"}
+TERM_ORDERS = {
+    "shared": "Weighty in several",
+    "weight": "Total weight here",
+    "frequency": "Frequency",
+    "a-z": "A to Z",
+}
 
 
 def matching_terms(table: Table, contains: str) -> np.ndarray:
@@ -29,14 +35,37 @@ def matching_terms(table: Table, contains: str) -> np.ndarray:
     return found.to_numpy()
 
 
-def first_terms(table: Table, columns: np.ndarray, order: str, rows: range, k: int) -> np.ndarray:
+def _are_content(terms: pl.Series, tokens: Tokens) -> np.ndarray:
+    """Which terms neither start nor end with a word that summaries hide."""
+    hidden = tokens.vocabulary.filter(~tokens.is_content).implode()
+    words = terms.str.split(" ").list
+    return ~(words.first().is_in(hidden) | words.last().is_in(hidden)).to_numpy()
+
+
+def _shared_weight(table: Table, tokens: Tokens, cells: sparse.csc_array) -> np.ndarray:
+    """High for a term that matters in several documents, whatever their lengths."""
+    most = cells.max(axis=1).toarray()
+    scores = with_values(cells, np.sqrt(divide(cells.data, most[cells.indices]))).sum(axis=0)
+    used = np.flatnonzero(scores)
+    scores[used] *= np.diff(cells.indptr)[used]
+    if table.weighting.idf:
+        scores[used] += scores.max() * _are_content(table.counts.vocabulary.gather(used), tokens)
+    return scores
+
+
+def first_terms(
+    table: Table, tokens: Tokens, columns: np.ndarray, order: str, rows: range, k: int
+) -> np.ndarray:
     """The first k of the columns, in one of TERM_ORDERS."""
     if order == "a-z":
         return columns[:k]
     if order == "frequency":
         return columns[largest(table.counts.corpus_frequency[columns], k)]
+    cells = table.matrix[rows.start : rows.stop]
+    totals = (_shared_weight(table, tokens, cells) if order == "shared" else cells.sum(axis=0))[
+        columns
+    ]
     # Weights are never negative, and leaving out the many zeros keeps the selection quick.
-    totals = table.matrix[rows.start : rows.stop].sum(axis=0)[columns]
     used = np.flatnonzero(totals)
     chosen = np.concatenate([used[largest(totals[used], k)], np.flatnonzero(totals == 0)[:k]])
     return columns[chosen[:k]]
@@ -118,13 +147,14 @@ def scikit_learn_call(
     analyzer, (tf, idf, norm) = tokens.analyzer, weighting
     if analyzer.stem or analyzer.lemmas or tf in ("log", "max") or idf == "plain":
         return None
-    if analyzer.stop_words and not analyzer.lowercase:
+    if analyzer.leave_out or (analyzer.stop_words and not analyzer.lowercase):
         return None
     options: dict[str, object] = {}
     pattern = SCIKIT_LEARN_WORD.pattern
     if (
         analyzer.tokenizer == "words"
-        and not tokens.scan.written.distinct.str.contains(r"[^ -~]").any()
+        and not (analyzer.facts.elided or analyzer.facts.dotless_i)
+        and not tokens.scan.written.distinct.str.contains(r"[^0-9A-Za-z']").any()
     ):
         options["token_pattern"] = pattern = r"[^\W_]+(?:'[^\W_]+)*"
     elif analyzer.tokenizer != "sklearn":

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
+from ..runtime import progress
 from ..runtime.arrays import look_up
 from ..runtime.memory import require_memory
-from .tokens import Sequences
+from .sequences import Sequences
 
 # The peak while one order is sorted, and what each order leaves behind, per token.
 _SORTING_BYTES, _ORDER_BYTES = 24, 12
+_SPELLED_AT_ONCE = 200_000
 
 
 class Order(NamedTuple):
@@ -80,15 +83,23 @@ def orders(tokens: Sequences, longest: int) -> Iterator[Order]:
     follows_a_word[tokens.offsets] = False
     extender, ids = Extender(tokens.ids, follows_a_word), tokens.ids
     for _ in range(2, longest + 1):
+        progress.report()
         order = extender.extend(ids)
         ids = order.ids
         yield order
 
 
-def spell_out(tokens: Sequences, ends: np.ndarray, n: int) -> pl.Series:
+def spell_out(tokens: Sequences, ends: np.ndarray, n: int | np.ndarray) -> pl.Series:
     """The n-grams that end at the given positions, with spaces between their words."""
-    words = [tokens.vocabulary.gather(tokens.ids[ends - back]) for back in reversed(range(n))]
-    return pl.select(term=pl.concat_str(words, separator=" ")).to_series()
+    lengths, parts = np.broadcast_to(n, len(ends)), [pl.Series("term", dtype=pl.String)]
+    for start in progress.over(range(0, len(ends), _SPELLED_AT_ONCE)):
+        rows, words = slice(start, start + _SPELLED_AT_ONCE), []
+        for back in reversed(range(lengths[rows].max())):
+            ids = pa.array(look_up(tokens.ids, ends[rows] - back), mask=lengths[rows] <= back)
+            words.append(tokens.vocabulary.gather(pl.Series(ids)))
+        spelled = pl.concat_str(words, separator=" ", ignore_nulls=True)
+        parts.append(pl.select(term=spelled).to_series())
+    return pl.concat(parts, rechunk=True)
 
 
 def runs(words: list[str], shortest: int, longest: int) -> list[str]:

@@ -85,12 +85,17 @@ class Tokens(Sequences):
     def require_terms(self) -> "Tokens":
         if not len(self.scan.written.ids):
             raise InputError("These texts have no words, only spaces or punctuation: load others.")
-        if not len(self.ids):
+        if len(self.ids):
+            return self
+        analyzer = self.analyzer
+        if self.content.analyzer == analyzer:
             raise InputError(
-                "Every word here is a stop word, or of a kind that is left out: "
-                "show those words, or load texts that have others."
+                "These texts have only stop words, links and @names, which this view leaves out: "
+                "load texts that have other words."
             )
-        return self
+        remedies = ["turn stop words off, your own too"] * bool(analyzer.stop_words)
+        remedies += [f"stop leaving out {kind}" for kind in sorted(analyzer.leave_out)]
+        raise InputError(f"These settings remove every word here: {', or '.join(remedies)}.")
 
 
 def _sorted_ids(words: list[str] | pl.Series) -> tuple[np.ndarray, pl.Series]:

@@ -24,6 +24,8 @@ class Window(NamedTuple):
     rows: range
     terms: list[str]
     values: np.ndarray
+    # All that pass the filter, in sight or not.
+    columns: np.ndarray
 
 
 def shown_window(texts: Texts, table: Table) -> Window:
@@ -34,20 +36,22 @@ def shown_window(texts: Texts, table: Table) -> Window:
     is_whole = (height, width) == table.matrix.shape
     first = DOC.using(corpus=texts.corpus).read()
     if is_whole:
-        rows, terms = range(height), table.terms
+        rows, terms, columns = range(height), table.terms, np.arange(width)
     else:
         with controls.row():
-            columns, order = term_filter(table, "weight")
+            columns, order = term_filter(table, "shared")
             rows = PAGE.control(len(texts.corpus), height, first, labelled=True)
             part = TERM_PAGE.control(len(columns), width, labelled=True)
-        chosen = term_views.first_terms(table, columns, order, rows, part.stop)[part.start :]
-        terms = table.counts.vocabulary.gather(chosen).to_list()
-    return Window(rows, terms, quick("result", lexiscope.window, table, rows, terms))
+        first_terms = cached(
+            term_views.first_terms, table, texts.tokens, columns, order, rows, part.stop
+        )
+        terms = table.counts.vocabulary.gather(first_terms[part.start :]).to_list()
+    return Window(rows, terms, quick("result", lexiscope.window, table, rows, terms), columns)
 
 
 def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:
     contains = CONTAINS.control(placeholder="fire, police", width=150)
-    order = ORDER.using(default=usual_order).control(width=170)
+    order = ORDER.using(default=usual_order).control(width=190)
     return cached(term_views.matching_terms, table, contains), order
 
 
@@ -67,6 +71,5 @@ def selected_cell(texts: Texts, table: Table, window: Window) -> tuple[int, str]
 def explain(texts: Texts, table: Table, document: int, term: str) -> None:
     with st.container(border=True):
         markup.show(tag("b", markup.term_link(term), " in ", document_link(texts, document)))
-        markup.formula(
-            term_views.explain_weight(table, document, table.counts.find([term])[0]), across=True
-        )
+        column = int(table.counts.find([term])[0])
+        markup.formula(cached(term_views.explain_weight, table, document, column), across=True)

@@ -23,9 +23,7 @@ MAX_DF = declare(Number("max_df", "In at most this share of them", 1.0, 0.0, 1.0
 _WHICH_TERMS = (Stage.TOKENS, SHORTEST, LONGEST, MIN_DF, MAX_DF)
 
 CONTAINS = declare(Text("contains", "Terms containing", views=_LISTS))
-ORDER = declare(
-    Choice("order", "Order terms by", TERM_ORDERS | {"weight": "Weight here"}, views=_LISTS)
-)
+ORDER = declare(Choice("order", "Order terms by", TERM_ORDERS, views=_LISTS))
 PAGE = declare(
     Pages("page", "Documents", views=(*_CELLS, "top"), depends_on=(VIEW, Stage.DOCUMENTS))
 )

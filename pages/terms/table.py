@@ -1,22 +1,48 @@
 """The document-term table."""
 
 import numpy as np
+import polars as pl
 import streamlit as st
 
 import lexiscope
 from lexiscope.core.storage import exports
 from lexiscope.core.terms.weights import Table
+from lexiscope.core.text.passages import Original, Piece
 
-from ..display import tables
+from ..display import markup, tables
+from ..display.markup import tag
 from ..frame import url
 from ..frame.texts import Texts
-from .cells import explain, selected_cell, shown_window
+from .cells import Window, explain, selected_cell, shown_window
+
+_FEW_DOCUMENTS, _SENTENCE_CHARACTERS = 12, 200
+_MOST_DENSE_CELLS = 5_000_000
 
 
-def show(texts: Texts, table: Table) -> None:
-    window = shown_window(texts, table)
-    document, term = selected_cell(texts, table, window)
+def _is_tiny(texts: Texts) -> bool:
+    text = texts.corpus.text
+    return len(text) <= _FEW_DOCUMENTS and (text.str.len_chars() <= _SENTENCE_CHARACTERS).all()
 
+
+def _sentence(texts: Texts, document: int, term: str) -> markup.Html:
+    """With the selected term marked, and the words that the table leaves out struck out."""
+    tokens, wanted = texts.tokens, term.split(" ")
+    ids, words = tokens.terms_in_text(document), tokens.words(document)
+    places = np.flatnonzero(ids >= 0)
+    runs = (slice(at, at + len(wanted)) for at in range(len(words)))
+    marked = {place for run in runs if words[run] == wanted for place in places[run]}
+
+    def word(piece: Piece) -> object:
+        if ids[piece.position] < 0:
+            return tag("s", piece.text, title="Left out")
+        return tag("mark", piece.text) if piece.position in marked else piece.text
+
+    text = markup.passage(Original(tokens, document).pieces(0, len(ids)), word)
+    title = tag("small", markup.shortened(texts.corpus.title[document], 32))
+    return tag("div", title, tag("div", text, dir="auto"), style="margin-bottom:.5rem")
+
+
+def _grid(texts: Texts, window: Window, document: int, term: str) -> None:
     def select() -> None:
         for row, name in st.session_state["cell"]["selection"]["cells"]:
             if name in window.terms:
@@ -25,31 +51,51 @@ def show(texts: Texts, table: Table) -> None:
     visible = document in window.rows and term in window.terms
     cells = [(document - window.rows.start, term)] * visible
     st.session_state["cell"] = {"selection": {"rows": [], "columns": [], "cells": cells}}
-    titles = texts.corpus.title[window.rows.start : window.rows.stop]
     tables.grid(
         window.values,
-        titles,
+        texts.corpus.title[window.rows.start : window.rows.stop],
         window.terms,
         "Weights by document and term",
         key="cell",
         on_select=select,
         selection_mode="single-cell",
     )
-    is_small = (
-        np.prod(table.matrix.shape) <= 5_000_000 and table.matrix.shape[1] < exports.EXCEL_COLUMNS
-    )
-    rows, terms = (range(len(texts.corpus)), table.terms) if is_small else window[:2]
+
+
+def _downloads(texts: Texts, table: Table, window: Window) -> None:
+    """Every document, and the terms that pass the filter."""
+    rows, columns, vocabulary = range(len(texts.corpus)), window.columns, table.counts.vocabulary
+    fits = len(rows) * len(columns) <= _MOST_DENSE_CELLS and len(columns) < exports.EXCEL_COLUMNS
+
+    def dense() -> pl.DataFrame:
+        terms = vocabulary.gather(columns).to_list() if fits else window.terms
+        return tables.matrix(rows, lexiscope.window(table, rows, terms), terms)
+
+    def sparse() -> bytes:
+        matrix = table.matrix if len(columns) == len(vocabulary) else table.matrix[:, columns]
+        return exports.sparse_zip(matrix, texts.corpus.title, vocabulary.gather(columns))
+
+    width = len(columns if fits else window.terms)
     tables.downloads(
         "weights",
-        lambda: tables.labelled(
-            lexiscope.window(table, rows, terms), texts.corpus.title[rows.start : rows.stop], terms
-        ),
-        (len(rows), len(terms) + 1),
-        "" if is_small else "CSV and Excel hold the cells shown.",
-        zips={
-            "Whole sparse matrix": lambda: exports.sparse_zip(
-                table.matrix, texts.corpus.title, table.counts.vocabulary
-            )
-        },
+        dense,
+        (len(rows), width + len(texts.corpus.fields) + 2),
+        ""
+        if fits
+        else f"CSV and Excel hold these {width} terms; the matrix, all {len(columns):,}.",
+        zips={"Sparse matrix": sparse},
     )
+
+
+def show(texts: Texts, table: Table) -> None:
+    window = shown_window(texts, table)
+    document, term = selected_cell(texts, table, window)
+    place = st.container()
+    if _is_tiny(texts):
+        beside, place = place.columns([1, 3], gap="medium")
+        with beside:
+            markup.show(*(_sentence(texts, row, term) for row in window.rows))
+    with place:
+        _grid(texts, window, document, term)
+        _downloads(texts, table, window)
     explain(texts, table, document, term)

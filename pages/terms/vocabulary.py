@@ -22,7 +22,9 @@ def show(texts: Texts, table: Table) -> None:
 
     def terms(count: int) -> pl.Series:
         return table.counts.vocabulary.gather(
-            term_views.first_terms(table, columns, order, range(len(texts.corpus)), count)
+            term_views.first_terms(
+                table, texts.tokens, columns, order, range(len(texts.corpus)), count
+            )
         )
 
     tables.show(

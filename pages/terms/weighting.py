@@ -7,8 +7,10 @@ import streamlit as st
 import lexiscope
 from lexiscope.core.terms.views import scikit_learn_call
 from lexiscope.core.terms.weights import Table
+from lexiscope.core.text.stemming import STEMMERS
 
 from ..display import controls, markup
+from ..display.controls import Choice
 from ..display.widgets import tied
 from ..frame import url
 from ..frame.steps import cached, step
@@ -25,8 +27,8 @@ PRESETS = {
 }
 
 
-def _presets() -> None:
-    tokenizer, weighting = TOKENIZER.read(), (TF.read(), IDF.read(), NORM.read())
+def _presets(idf_choice: Choice[str | None]) -> None:
+    tokenizer, weighting = TOKENIZER.read(), (TF.read(), idf_choice.read(), NORM.read())
 
     def tokenizer_of(preset: str) -> str:
         if preset == "scikit-learn":
@@ -39,7 +41,7 @@ def _presets() -> None:
             url.update(
                 {
                     **TF.changes(tf),
-                    **IDF.changes(idf),
+                    **idf_choice.changes(idf),
                     **NORM.changes(norm),
                     **TOKENIZER.changes(tokenizer_of(preset)),
                     TERM.name: url.given(TERM.name) or None,
@@ -58,26 +60,29 @@ def _presets() -> None:
 
 
 def weighted_table(texts: Texts) -> Table:
+    # With one document, every ln(N / df) is 0.
+    idf_choice = IDF.using(default=None) if len(texts.corpus) == 1 else IDF
     with controls.row():
-        _presets()
+        _presets(idf_choice)
         with controls.options():
-            tf, idf, norm = TF.control(), IDF.control(), NORM.control()
+            tf, idf, norm = TF.control(), idf_choice.control(), NORM.control()
             with controls.row():
                 shortest, longest = SHORTEST.control(), LONGEST.control()
             min_df, max_df = MIN_DF.control(), MAX_DF.control(step=0.05)
-        st.caption(
-            f"tf: {TF.options[tf]} · idf: {IDF.options[idf]} · normalisation: {NORM.options[norm]}"
-        )
+        facts = [f"tf: {TF.options[tf]}", f"idf: {IDF.options[idf]}"]
+        facts += [f"normalisation: {NORM.options[norm]}"]
+        facts += [STEMMERS[name] for name in [texts.tokens.analyzer.stem] if name]
+        st.caption(" · ".join(facts))
     limits: dict[str, Any] = {
         "ngrams": (shortest, max(shortest, longest)),
         "min_df": min_df,
         "max_df": max_df,
     }
     counts = step("counts", lexiscope.count_terms, texts.tokens, **limits, doing="Counting terms")
-    table = step("table", lexiscope.weigh_counts, counts, tf=tf, idf=idf, norm=norm)
+    table = step(
+        "table", lexiscope.weigh_counts, counts, tf=tf, idf=idf, norm=norm, doing="Weighing terms"
+    )
     CURRENT.get().equivalent = cached(scikit_learn_call, texts.tokens, table.weighting, **limits)
-    if len(texts.corpus) == 1 and idf == "plain":
-        markup.problem(
-            "With one document every idf is ln 1 = 0: choose Counts, or split the text in the sidebar."
-        )
+    if not table.idf.any():
+        markup.problem("Every term is in every document, so every idf is ln 1 = 0: choose Counts.")
     return table

@@ -117,7 +117,7 @@ def test_views_of_a_table():
     ]  # fmt: skip
     assert lexiscope.vocabulary_table(table, ["c", "d"]).rows() == [("c", 2, 2, 1), ("d", 3, 1, 1)]
     assert term_views.matching_terms(table, "D, a").tolist() == [0, 3]
-    ordered = term_views.first_terms(table, np.arange(4), "weight", range(2, 3), 3)
+    ordered = term_views.first_terms(table, None, np.arange(4), "weight", range(2, 3), 3)
     assert ordered.tolist() == [3, 2, 0]
 
 
@@ -146,3 +146,21 @@ def test_counting_in_batches_agrees_with_scikit_learn(monkeypatch):
     matrix = lexiscope.weigh(tokens_of(texts), idf=None).matrix
     assert matrix.has_canonical_format
     assert (matrix != CountVectorizer().fit_transform(texts)).nnz == 0
+
+
+def test_the_opening_terms_are_shared_content_words():
+    texts = ["zog zog zog he fire", "fire rain he", "rain fire he", "sun", "sun"]
+    tokens = tokens_of(texts)
+    table = lexiscope.weigh(tokens)
+    first = term_views.first_terms(table, tokens, np.arange(5), "shared", range(3), 5)
+    assert [table.terms[at] for at in first] == ["fire", "rain", "zog", "he", "sun"]
+
+
+def test_n_grams_are_sorted_even_with_control_characters():
+    counts = lexiscope.count_terms(tokens_of(["a b a\x01"], tokenizer="whitespace"), (1, 2))
+    assert counts.vocabulary.to_list() == ["a", "a\x01", "a b", "b", "b a\x01"]
+
+
+def test_a_view_that_hides_stop_words_does_not_say_to_turn_them_off():
+    with pytest.raises(lexiscope.InputError, match="which this view leaves out"):
+        tokens_of(["it is the"]).content.require_terms()

@@ -1,0 +1,75 @@
+import io
+import zipfile
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import lexiscope
+from lexiscope.pages.display import tables
+from tests.support.app import link_to, problems, shown, visit, widget
+
+
+def test_it_opens_on_content_words_that_several_documents_hold():
+    cells = visit("/terms?corpus=news").dataframe[0].value
+    assert ((cells > 0).sum() >= 2).all()
+    assert not {"the", "said", "was", "he"} & set(cells.columns)
+
+
+def test_one_document_opens_on_its_counts():
+    app = visit("/terms", corpus=link_to("the cat saw the dog"))
+    assert app.dataframe[0].value.to_numpy().tolist() == [[1, 1, 1, 2]]
+    widget(app, "preset").set_value("Textbook").run()
+    assert "choose Counts" in problems(app)[0]
+
+
+def test_a_tiny_corpus_shows_its_sentences_with_the_term_marked():
+    app = visit(
+        "/terms?term=cat+sat&longest=2&stop=english", corpus=link_to("A cat, it sat", "<b>Cat")
+    )
+    markup = "".join(element.proto.body for element in app.get("html"))
+    assert markup.count("<mark>") == 2
+    assert all(part in markup for part in ("<mark>cat</mark>", ">it</s>", "&lt;b&gt;Cat"))
+
+
+def test_the_scikit_learn_preset_and_its_code():
+    app = visit("/terms?corpus=sam")
+    widget(app, "preset").set_value("scikit-learn").run()
+    scope = {"corpus": lexiscope.load_sample("sam")}
+    expected = TfidfVectorizer().fit_transform(scope["corpus"].texts).toarray()
+    assert np.allclose(app.dataframe[0].value, expected, atol=1e-4)
+    exec(app.code[1].value, scope)
+    assert np.allclose(scope["matrix"].toarray(), expected)
+
+
+def test_downloads_hold_every_document_and_only_the_filtered_terms(monkeypatch):
+    made = {}
+
+    def keep(name, table, shape, note, zips):
+        made.update(table=table(), zip=zipfile.ZipFile(io.BytesIO(zips["Sparse matrix"]())))
+
+    monkeypatch.setattr(tables, "downloads", keep)
+    visit("/terms?corpus=news&contains=bushf")
+    assert made["table"].select(pl.col(pl.Float64)).columns == ["bushfire", "bushfires"]
+    assert made["table"].height == 300
+    terms = made["zip"].read(next(name for name in made["zip"].namelist() if "term" in name))
+    assert b"bushfires" in terms
+    assert b"police" not in terms
+
+
+def test_the_stemmer_is_named():
+    assert "NLTK's Porter" in shown(visit("/terms?corpus=sam&stem=nltk-porter"))
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("stop=english&own_stop=12", "turn stop words off"),
+        ("own_stop=the&leave_out=numbers", "stop leaving out numbers"),
+        ("shortest=3", "allow shorter n"),
+        ("min_df=3", "lower the least number"),
+    ],
+)
+def test_advice_names_the_setting_at_fault(query, advice):
+    assert advice in problems(visit(f"/terms?{query}", corpus=link_to("the 12", "12")))[0]
