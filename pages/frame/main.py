@@ -27,8 +27,7 @@ def main() -> None:
     import_module(f"..{name}", __package__)  # Declares the page's parameters.
     url.arrive(name)
     with surround.around(name) as visit:
-        # The report is reached from its own button, once something is pinned.
-        sidebar.links({name: page for name, page in pages.items() if name != "report"})
+        sidebar.links(pages)
         visit.texts = sidebar.texts_and_settings()
         current.run()
 

@@ -10,6 +10,7 @@ from lexiscope.core.storage import references
 
 from ..display import markup
 from . import labels_controls, uploads, url
+from .site import PAGES
 from .steps import step
 from .texts import Texts, prepared
 
@@ -18,7 +19,8 @@ def links(pages: Mapping[str, Any]) -> None:
     params = url.for_pages(list(pages))
     with st.sidebar.container(gap="xxsmall", key="navigation"):
         for name, page in pages.items():
-            st.page_link(page, query_params=params[name], width="stretch")
+            if label := PAGES[name].in_navigation:
+                st.page_link(page, label=label, query_params=params[name], width="stretch")
 
 
 def _summary(texts: Texts) -> None:

@@ -15,6 +15,8 @@ def asset(name: str) -> str:
 
 class Page(NamedTuple):
     title: str
+    # Empty for a page that is reached another way.
+    in_navigation: str
     icon: str
     question: str
     tip: str
@@ -23,17 +25,20 @@ class Page(NamedTuple):
 PAGES = {
     "texts": Page(
         "Texts",
+        "Texts at a glance",
         ":material/library_books:",
-        "What have I loaded, and was it read right?",
-        "paste three sentences, one a line, and then open Terms",
+        "What have I loaded, and what is it about?",
+        "load your own texts, and select any word, theme or bar",
     ),
     "terms": Page(
         "Terms",
+        "Terms and TF-IDF",
         ":material/table:",
         "Which words make up each document, and which set it apart?",
         "select a cell to see how its weight comes about",
     ),
     "search": Page(
+        "Search",
         "Search",
         ":material/search:",
         "Which documents match my query, and why?",
@@ -41,36 +46,42 @@ PAGES = {
     ),
     "words": Page(
         "Words",
+        "Words in context",
         ":material/match_word:",
-        "How is this word used, and how is this text tokenised and tagged?",
+        "How is this word used?",
         "select any word to see it in context",
     ),
     "embeddings": Page(
         "Embeddings",
+        "Themes and embeddings",
         ":material/scatter_plot:",
-        "Which documents and words are close in meaning?",
+        "What is close in meaning, and what are the themes?",
         "draw round some points on the map to list their documents",
     ),
     "perplexity": Page(
         "Perplexity",
+        "Next word and perplexity",
         ":material/show_chart:",
-        "Which n-gram model predicts this text best?",
+        "Which model predicts this text best?",
         "add α = 1 and α = 0, and watch the best n move",
     ),
     "classify": Page(
         "Classify",
+        "Classify and sentiment",
         ":material/thumbs_up_down:",
-        "Which words make a review positive or negative?",
-        "type your own review under Explain, and see each word's push",
+        "What tells the classes apart, and where do the other documents belong?",
+        "type a text under “Why this class?”, and see each word's push",
     ),
     "compare": Page(
         "Compare",
+        "Compare and trends",
         ":material/monitoring:",
         "How do groups differ, and what changes over time?",
         "select a point to read its documents and see its arithmetic",
     ),
     "report": Page(
         "Report",
+        "",
         ":material/description:",
         "What have I found?",
         "add a note to each pin, and download them all",

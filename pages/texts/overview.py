@@ -1,18 +1,103 @@
-"""What was loaded, at a glance."""
+"""What is in here? Each panel leads to the page that goes deeper."""
 
-import plotly.graph_objects as go
+import numpy as np
+import polars as pl
 import streamlit as st
 
 import lexiscope
-from lexiscope.core.words.frequencies import length_histogram
+from lexiscope.core.corpus.selections import spell_selection
+from lexiscope.core.text.languages import LANGUAGES
+from lexiscope.core.topics import glance
 
-from ..display import charts, markup
-from ..display.colours import by_colour, group_colour
-from ..frame import uploads_list, url
-from ..frame.steps import cached, step
+from ..display import markup, pins, tables
+from ..display.markup import Html, tag
+from ..frame import filters, lesson, uploads_list, url
+from ..frame.steps import cached, note
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT, loaded_texts
-from . import load
+from . import load, overview_columns
+from .load import left_out
+from .overview_columns import heading
+
+
+def _terms(table: pl.DataFrame) -> Html:
+    most = table["Count"].to_numpy().max(initial=1)
+    return markup.joined(
+        markup.link(
+            url.to_concordance(term),
+            markup.shortened(term, 40),
+            kind="chip",
+            title=f"{count:,} times",
+            style=markup.tint(markup.BLUE, 0.08 + 0.3 * (count / most) ** 0.5),
+        )
+        for term, count in table.rows()
+    )
+
+
+def _words(texts: Texts) -> None:
+    found = cached(lexiscope.distinctive, texts.bare_tokens, doing="Finding the telling words")
+    note("words, phrases, _", "lexiscope.distinctive(tokens)", found)
+    note("result", "words", found.words)
+    if found.against_language:
+        language = LANGUAGES[texts.tokens.language].label
+        heading(
+            "Distinctive words", url.link("words", view="key", against="general"), "All key words"
+        )
+        st.caption(f"Far commoner here than in everyday {language}.")
+    else:
+        heading("Commonest words", url.link("words"), "All words")
+    markup.show(_terms(found.words), kind="terms")
+    if len(found.phrases):
+        heading("Common phrases", url.link("words", n=2), "All phrases")
+        markup.show(_terms(found.phrases), kind="terms")
+
+
+def _themes(texts: Texts) -> None:
+    tokens = texts.bare_tokens
+    if (themes := cached(lexiscope.main_themes, tokens, doing="Finding the main themes")) is None:
+        heading("The texts", url.link(view="list"), "All documents")
+        tables.ranked(texts, range(min(len(tokens), 8)), "texts", exported=False)
+        return
+    note("themes", "lexiscope.main_themes(tokens).summary()", None)
+    is_whole, deeper = themes.tokens is tokens, {"view": "topics"}
+    if in_passages := glance.is_long(tokens):
+        deeper |= {"split": "words", "run": str(glance.PASSAGE_WORDS)}
+    heading("Main themes", url.link("embeddings", **deeper), "Explore themes")
+    rows = []
+    for row in cached(themes.summary).iter_rows(named=True):
+        same = {"model": "nmf", "topics": len(themes), "topic": row["Topic"]}
+        link = (
+            url.link("embeddings", **deeper, **same)
+            if is_whole
+            else url.link("search", q=row["Name"])
+        )
+        example = tag("div", markup.shortened(row["Example"], 130), kind="soft", dir="auto")
+        name = tag("td", markup.link(link, row["Name"]), example)
+        rows.append(tag("tr", name, tag("td", f"{row['Share']:.0%}", kind="number")))
+    head = tag("tr", tag("th", "Theme, and an example"), tag("th", "Share", kind="number"))
+    markup.show(tag("table", tag("thead", head), tag("tbody", *rows)))
+    with st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        if not is_whole:
+            unit = "passage" if in_passages else "sampled document"
+            st.caption(f"From {markup.counted(len(themes.tokens), unit)}.", width="stretch")
+        pins.offer("Main themes")
+        pins.offered()
+
+
+def _oddities(texts: Texts) -> None:
+    def choose(rows: np.ndarray, keep: bool) -> None:
+        kept = rows if keep else np.delete(np.arange(len(texts.corpus)), rows)
+        filters.SELECTION.set(spell_selection(texts.corpus, kept))
+
+    for kind, finding, rows in cached(lexiscope.oddities, texts.bare_tokens, doing="Checking"):
+        if len(rows) == len(texts.corpus):
+            continue
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f":orange[:material/info:] {markup.literal(finding)}.", width="content")
+            st.button("Show", f"show-{kind}", on_click=choose, args=(rows, True), type="tertiary")
+            st.button(
+                "Leave out", f"leave-{kind}", on_click=choose, args=(rows, False), type="tertiary"
+            )
 
 
 def show() -> None:
@@ -20,46 +105,30 @@ def show() -> None:
     uploads_list.show()
     texts = loaded_texts()
     tokens = texts.tokens
-    markup.figures(
-        Documents=f"{len(tokens):,}",
-        Tokens=f"{len(tokens.ids):,}",
-        Vocabulary=f"{len(tokens.vocabulary):,}",
-    )
-    load.left_out(texts.loaded, "left-out")
-    ranks = step("result", lexiscope.zipf, tokens)
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("Document lengths", anchor=False)
-        lengths_chart(texts)
-    with right:
-        st.subheader("A few words are most of the text", anchor=False)
-        points = go.Scatter(
-            x=ranks["Rank"].to_numpy(),
-            y=ranks["Count"].to_numpy(),
-            mode="markers",
-            hovertext=charts.plain(ranks["Term"]),
-            hovertemplate="%{hovertext}: %{y:,} times, rank %{x:,}<extra></extra>",
-            **charts.links([url.to_concordance(term) for term in ranks["Term"]]),
+    if texts.origin.kind == "sample" and not lesson.LESSON.read():
+        start = markup.link(lesson.link_to(1), "Take the lesson")
+        markup.show(
+            "New to this? ",
+            start,
+            f": {len(lesson.STEPS)} short steps from counting words to GPT-2.",
         )
-        x, y = (
-            charts.log_axis("Rank", ranks["Rank"]),
-            charts.log_axis("Corpus frequency", ranks["Count"]),
+    size, odd = st.columns(2, gap="large", vertical_alignment="center")
+    with size:
+        markup.figures(
+            Documents=f"{len(tokens):,}",
+            Tokens=f"{len(tokens.ids):,}",
+            Vocabulary=f"{len(tokens.vocabulary):,}",
         )
-        charts.show("zipf", [points], x, y, "Zipf plot: frequency falls with rank", height=280)
-
-
-def lengths_chart(texts: Texts) -> None:
-    bins = cached(length_histogram, texts.tokens, texts.colour)
-    bars = [
-        go.Bar(
-            x=((part["From"] + part["To"]) / 2).to_numpy(),
-            y=part["Documents"].to_numpy(),
-            width=0.9 * (bins["To"][0] - bins["From"][0] + 1),
-            name=charts.plain([group or "Others"])[0],
-            marker_color=group_colour(texts, group),
-            hovertemplate="%{y:,} with about %{x:,.0f} tokens<extra></extra>",
-        )
-        for (group,), part in by_colour(texts, bins, "Group")
-    ]
-    alt = "How many documents have each length"
-    charts.show("lengths", bars, "Tokens", "Documents", alt, height=280, barmode="stack")
+    left_out(texts.loaded, "left-out")
+    # The quick panels are filled first.
+    words, themes = st.columns(2, gap="large")
+    with words, markup.problems():
+        _words(texts)
+    with words, markup.problems():
+        overview_columns.over_time(texts)
+    with markup.problems():
+        overview_columns.small_charts(texts)
+    with odd.container(gap=None), markup.problems():
+        _oddities(texts)
+    with themes, markup.problems():
+        _themes(texts)

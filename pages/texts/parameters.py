@@ -5,4 +5,8 @@ from ..frame.parameters import declaring
 
 declare = declaring("texts")
 
-VIEW = declare(View("view", "Tab", {"load": "Load", "read": "Read", "list": "Documents"}))
+VIEW = declare(
+    View(
+        "view", "Tab", {"load": "Overview", "read": "Read", "list": "Documents", "sizes": "Lengths"}
+    )
+)
