@@ -37,6 +37,7 @@ _CHECKSUM_BYTES = 4
 # Each mapping holds a file open, so small files are read instead.
 _MAPPED_FROM = MEGABYTE
 _MOST_SOURCES = 6
+_OWN_FILES = ("core/*/*.py", "core/*/*.toml", "assets/samples/*")
 _LIBRARIES = (
     "numpy",
     "polars",
@@ -53,7 +54,7 @@ _LIBRARIES = (
 def _edition() -> str:
     """Changes with the code, the samples, the libraries and the operator's own models."""
     root, given = Path(__file__).parents[2], settings()
-    ours = [*(root / "core").rglob("*.py"), *(root / "assets/samples").iterdir()]
+    ours = [path for part in _OWN_FILES for path in root.glob(part)]
     theirs = [p for d in (given.vectors_dir, given.models_dir) if d for p in Path(d).rglob("*")]
     return names.digest_of(
         (

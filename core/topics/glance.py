@@ -103,8 +103,8 @@ def _other_languages(tokens: Tokens) -> Oddity:
     rows = (guesses != tokens.language).fill_null(False).arg_true().to_numpy()
     commonest = guesses.gather(rows).value_counts(sort=True).to_series()
     names = ", ".join(LANGUAGES[name].label for name in commonest[:3]) + "…" * (len(commonest) > 3)
-    found = _counted(len(rows), "seems to be in another language", "seem to be in other languages")
-    return Oddity("languages", f"{found}: {names}", rows)
+    found = _counted(len(rows), "seems", "seem")
+    return Oddity("languages", f"{found} to be in {names}", rows)
 
 
 def oddities(tokens: Tokens) -> list[Oddity]:

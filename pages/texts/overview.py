@@ -43,10 +43,11 @@ def _words(texts: Texts) -> None:
         heading(
             "Distinctive words", url.link("words", view="key", against="general"), "All key words"
         )
-        st.caption(f"Far commoner here than in everyday {language}.")
+        aside = f"Far commoner here than in everyday {language}."
     else:
         heading("Commonest words", url.link("words"), "All words")
-    markup.show(_terms(found.words), kind="terms")
+        aside = ""
+    markup.show(_terms(found.words), tag("div", aside, kind="soft"), kind="terms")
     if len(found.phrases):
         heading("Common phrases", url.link("words", n=2), "All phrases")
         markup.show(_terms(found.phrases), kind="terms")
@@ -92,8 +93,8 @@ def _oddities(texts: Texts) -> None:
     for kind, finding, rows in cached(lexiscope.oddities, texts.bare_tokens, doing="Checking"):
         if len(rows) == len(texts.corpus):
             continue
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f":orange[:material/info:] {markup.literal(finding)}.", width="content")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            st.markdown(f":orange[:material/info:] {markup.literal(finding)}.")
             st.button("Show", f"show-{kind}", on_click=choose, args=(rows, True), type="tertiary")
             st.button(
                 "Leave out", f"leave-{kind}", on_click=choose, args=(rows, False), type="tertiary"
@@ -119,7 +120,6 @@ def show() -> None:
             Tokens=f"{len(tokens.ids):,}",
             Vocabulary=f"{len(tokens.vocabulary):,}",
         )
-    left_out(texts.loaded, "left-out")
     # The quick panels are filled first.
     words, themes = st.columns(2, gap="large")
     with words, markup.problems():
@@ -128,6 +128,7 @@ def show() -> None:
         overview_columns.over_time(texts)
     with markup.problems():
         overview_columns.small_charts(texts)
+    left_out(texts.loaded, "left-out")
     with odd.container(gap=None), markup.problems():
         _oddities(texts)
     with themes, markup.problems():

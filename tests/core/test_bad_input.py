@@ -11,9 +11,9 @@ from scipy import sparse
 import lexiscope
 from lexiscope.core.search.searcher import METHODS
 from lexiscope.core.terms import views as term_views
-from lexiscope.core.text.query import did_you_mean, parse
+from lexiscope.core.text.query import did_you_mean
 from lexiscope.core.words.frequencies import length_histogram, typical_words
-from tests.support.maths import STRICT, no_downloads, tokens_of, vectors_of  # noqa: F401
+from tests.support.maths import STRICT, WORDS, no_downloads, tokens_of, vectors_of  # noqa: F401
 
 pytestmark = STRICT
 VECTORS = vectors_of()
@@ -37,10 +37,10 @@ QUERIES = ["", "?", "the", "cat", "cat dog zebra", '"cat dog" -ant', '"the"']
 def search(method, tokens):
     searcher, last = lexiscope.Searcher(tokens, method, vectors=VECTORS), len(tokens) - 1
     for text in QUERIES:
-        query = parse(tokens, text)
-        yield searcher.search(text), searcher.similar(last), searcher.explain(query, last)
-        yield searcher.index.formula(query.kept, last), searcher.in_every_document(query)
-        yield did_you_mean(tokens, text, searcher.unknown(query))
+        ranking = searcher.rank(text)
+        yield ranking.best(10), searcher.similar(last), ranking.explain(last), ranking.formula(last)
+        yield searcher.in_every_document(ranking.query)
+        yield did_you_mean(tokens, text, searcher.unknown(ranking.query))
 
 
 def table(tokens, **options):
@@ -72,11 +72,17 @@ def topics(method, tokens):
 
 
 FEATURES = {
-    **{method: partial(search, method) for method in METHODS},
+    **{method: partial(search, method) for method in METHODS if not METHODS[method].needs_model},
     **{
         f"classify {kind}": partial(classifier, kind)
         for kind in ("tfidf", "class-weighted", "counts", "embeddings")
     },
+    "near-duplicates": lambda t: lexiscope.near_duplicates(t).table(),
+    "overview": lambda t: [
+        lexiscope.distinctive(t),
+        lexiscope.oddities(t),
+        lexiscope.main_themes(t),
+    ],
     "table": table,
     "n-gram table": partial(table, ngrams=(1, 5)),
     "language model": language_model,
@@ -114,6 +120,12 @@ def is_finite(value):
     if isinstance(value, str | pl.Series) or not hasattr(value, "__iter__"):
         return True
     return all(map(is_finite, value))
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_healthy_texts_get_a_finite_result(feature):
+    texts = [f"The cat {a} dog. A {b} saw the {a} ant cat." for a in WORDS[:6] for b in WORDS[:2]]
+    assert is_finite(FEATURES[feature](tokens_of(texts, stop_words="english")))
 
 
 @pytest.mark.parametrize("feature", FEATURES)

@@ -7,6 +7,8 @@ import random
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.support.browser import downloaded
+
 LECTURE = """The goal of this lecture is to explain the basics of free text processing
 The bag of words model is one such approach
 Text processing via bag of words"""
@@ -14,12 +16,6 @@ Text processing via bag of words"""
 
 def formulas(visitor):
     return " ".join(visitor.main.locator("annotation").all_text_contents())
-
-
-def downloaded(visitor, label):
-    with visitor.page.expect_download() as download:
-        visitor.main.get_by_role("button", name=label).first.click()
-    return download.value.path().read_bytes()
 
 
 def test_a_student_checks_a_weight_a_cosine_and_a_probability(arrive):

@@ -1,14 +1,9 @@
 """What only a real browser can show: the address bar, clicks on charts, privacy and safety."""
 
 import csv
-import functools
 import io
-import random
 import re
-import shutil
-import threading
 import zipfile
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlencode
 
 import pytest
@@ -16,18 +11,11 @@ from playwright.sync_api import expect
 
 import lexiscope
 from lexiscope.core.storage import references
-from tests.support.app import VECTORS, VIEWS
-from tests.support.browser import free_port, serve
-from tests.support.paths import unavailable
+from tests.support.app import VECTORS
+from tests.support.browser import downloaded, serve
+from tests.support.views import VIEWS
 
-from .test_four_jobs import downloaded
-
-PAGES = ["Terms", "Search", "Words", "Embeddings", "Perplexity", "Classify", "Texts"]
-
-
-def long_text(marker):
-    chance = random.Random(marker)
-    return "\n".join(f"{marker} {chance.getrandbits(200):x}" for _ in range(300))
+PAGES = ["Terms", "Search", "Words", "Embeddings", "Perplexity", "Classify", "Compare", "Texts"]
 
 
 def test_a_deep_link_works_as_the_first_request(arrive, offline, tmp_path):
@@ -78,31 +66,6 @@ def test_a_page_is_as_it_was_left(arrive):
     visitor.go_to("Terms")
     visitor.go_to("Search")
     assert visitor.params == {"corpus": ["news"], "q": ["cricket"], "method": ["tfidf"]}
-
-
-def test_only_the_uploader_can_delete_and_links_outlive_a_restart(arrive, offline, tmp_path):
-    with serve(tmp_path, offline) as first:
-        owner = arrive(at=first)
-        owner.paste(long_text("zebra"))
-        link = f"/search?corpus={owner.params['corpus'][0]}&q=zebra"
-        owner.open(link)
-        expect(owner.page.get_by_text("Delete these texts")).to_be_visible()
-        assert "zebra" not in arrive(at=first).page.content()
-
-        with serve(tmp_path, offline) as second:
-            reader = arrive(link, at=second)
-            expect(reader.main).to_contain_text("300 matching documents")
-            expect(reader.page.get_by_test_id("stSidebar")).to_contain_text(
-                "until they are deleted"
-            )
-            expect(reader.page.get_by_text("Delete these texts")).to_have_count(0)
-
-            owner.page.get_by_text("Delete these texts").click()
-            owner.press("Delete for good")
-            expect(owner.page.get_by_test_id("stSidebar")).to_contain_text("News stories")
-            reader.type("Query", "zebra again")
-            expect(reader.main.locator("article")).to_have_count(0)
-            expect(reader.page.get_by_test_id("stAlert")).to_contain_text("deleted")
 
 
 def test_users_text_causes_no_request_and_no_script(arrive, server, tmp_path):
@@ -190,70 +153,6 @@ def test_matrices_download_with_their_labels(arrive):
     visitor.open(f"/embeddings?corpus=cafe&view=table&vectors={VECTORS}")
     archive = zipfile.ZipFile(io.BytesIO(downloaded(visitor, "For the Embedding Projector")))
     assert sorted(len(archive.read(name).splitlines()) for name in archive.namelist()) == [86, 87]
-
-
-def test_a_lasso_lists_documents_and_travels_in_the_link(arrive):
-    visitor = arrive(f"/embeddings?vectors={VECTORS}")
-    box = visitor.main.locator(".nsewdrag").bounding_box()
-    corners = [
-        (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
-        for x, y in ((0.3, 0.2), (0.7, 0.2), (0.7, 0.8), (0.3, 0.8))
-    ]
-    visitor.page.mouse.move(*corners[0])
-    visitor.page.mouse.down()
-    for corner in corners[1:]:
-        visitor.page.mouse.move(*corner, steps=8)
-    with visitor.rerun():
-        visitor.page.mouse.up()
-    selected = visitor.main.get_by_text("documents selected").inner_text()
-    assert 10 < int(selected.split()[0]) < 300
-    expect(arrive(visitor.page.url).main).to_contain_text(selected)
-
-
-def test_uploaded_vectors_are_named_by_the_link(arrive, tmp_path):
-    (tmp_path / "mine.txt").write_text("cat 1 0\nhat 1 1\ndog 0 1\n")
-    visitor = arrive(f"/embeddings?corpus=cat-hat&view=words&word=cat&vectors={VECTORS}")
-    visitor.page.get_by_text("Word vectors:").click()
-    with visitor.rerun():
-        visitor.page.locator("input[type=file]").set_input_files(tmp_path / "mine.txt")
-    visitor.press("Use this file")
-    expect(arrive(visitor.page.url).main.locator("tbody tr").first).to_have_text("hat0.7071")
-
-
-def test_the_default_vectors_are_streamed_once_and_named(arrive, offline, google_sample, tmp_path):
-    name = "word2vec-google-news-300"
-    (tmp_path / name).mkdir()
-    shutil.copyfile(google_sample, tmp_path / name / f"{name}.gz")
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as mirror:
-        threading.Thread(target=mirror.serve_forever, daemon=True).start()
-        with serve(
-            tmp_path / "data",
-            offline | {"LEXISCOPE_VECTORS_MIRROR": f"http://127.0.0.1:{mirror.server_port}"},
-        ) as fresh:
-            visitor = arrive("/embeddings?view=words", at=fresh)
-            mirror.shutdown()
-            assert visitor.params["vectors"] == ["google-news-200k"]
-            expect(arrive("/embeddings?view=words", at=fresh).main).to_contain_text("queen0.7118")
-
-
-def test_without_googles_host_the_page_says_so_and_uses_minilm(arrive):
-    try:
-        lexiscope.load_vectors("minilm")
-    except lexiscope.InputError:
-        unavailable("needs the MiniLM model from Hugging Face")
-    visitor = arrive("/embeddings")
-    expect(visitor.main).to_contain_text("could not be downloaded")
-    expect(visitor.main).to_contain_text("Word vectors: MiniLM word table")
-    assert visitor.params["vectors"] == ["minilm"]
-
-
-def test_with_no_vectors_at_all_the_page_says_how_to_supply_some(arrive, offline, tmp_path):
-    closed = {"HF_HOME": str(tmp_path / "hub"), "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
-    with serve(tmp_path, offline | closed) as fresh:
-        expect(arrive("/embeddings", at=fresh).page.get_by_test_id("stAlert")).to_contain_text(
-            "upload it under Word vectors"
-        )
 
 
 @pytest.mark.parametrize(

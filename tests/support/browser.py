@@ -218,3 +218,9 @@ class Visitor:
         self.press("Upload files")
         with self.rerun():
             self.page.locator("input[type=file]").set_input_files(files)
+
+
+def downloaded(visitor: Visitor, label: str) -> bytes:
+    with visitor.page.expect_download() as download:
+        visitor.main.get_by_role("button", name=label).first.click()
+    return download.value.path().read_bytes()
