@@ -4,7 +4,8 @@ It finds the weights of scikit-learn's `LogisticRegression(class_weight="balance
 out because a search needs rough fits that start from one another, and a job must be able to stop.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +18,13 @@ Block = sparse.csr_array | np.ndarray
 
 _MOST_STEPS, _MOST_INNER_STEPS, _MOST_HALVINGS = 50, 100, 12
 # A step's equations count as solved once this share of their squared error is left.
-_INNER_TOLERANCE = 0.01
+_INNER_TOLERANCE = 0.2
+# How far features are put on one scale. With text, part of the way takes the fewest steps.
+_EVENING = 0.3
+
+
+def with_cells(like: sparse.csr_array, cells: np.ndarray) -> sparse.csr_array:
+    return sparse.csr_array((cells, like.indices, like.indptr), like.shape)
 
 
 class Design:
@@ -28,6 +35,12 @@ class Design:
         self.blocks, self.columns = blocks, list(map(slice, edges, edges[1:]))
         self.width = edges[-1] + 1
         self._transposed = [block.T for block in blocks]
+
+    @cached_property
+    def squared(self) -> "Design":
+        return Design(
+            [b**2 if isinstance(b, np.ndarray) else with_cells(b, b.data**2) for b in self.blocks]
+        )
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         totals = weights[-1]
@@ -61,12 +74,31 @@ class Targets:
         return (self.importance * losses).sum(axis=0, dtype=np.float64)
 
 
+def _preconditioner(
+    design: Design, curvature: np.ndarray, penalty: np.ndarray
+) -> Callable[[np.ndarray], np.ndarray]:
+    """As if features were centred and on one scale, which saves most of the steps."""
+    sums, squares = design.gathered(curvature), design.squared.gathered(curvature)
+    means = divide(sums, sums[-1]).astype(np.float32)
+    means[-1] = 0
+    inverse = 1 / (penalty + _EVENING * np.maximum(squares - means * sums, 1e-12))
+
+    def ease(residual: np.ndarray) -> np.ndarray:
+        eased = inverse * (residual - means * residual[-1])
+        eased[-1] -= _dots(means, eased)
+        return eased
+
+    return ease
+
+
 def _newton_step(
     design: Design, curvature: np.ndarray, penalty: np.ndarray, gradient: np.ndarray
 ) -> np.ndarray:
     """Conjugate gradients on (X' diag(curvature) X + diag(penalty)) step = -gradient."""
+    ease = _preconditioner(design, curvature, penalty)
     step, residual = np.zeros_like(gradient), -gradient
-    direction, error = residual.copy(), _dots(residual, residual)
+    direction = ease(residual)
+    error = _dots(residual, direction)
     enough = _INNER_TOLERANCE * error
     for _ in range(_MOST_INNER_STEPS):
         if (error <= enough).all():
@@ -77,9 +109,10 @@ def _newton_step(
         length = divide(error * (error > enough), _dots(direction, bent)).astype(np.float32)
         step += length * direction
         residual -= length * bent
-        error, before = _dots(residual, residual), error
+        eased = ease(residual)
+        error, before = _dots(residual, eased), error
         direction *= divide(error, before).astype(np.float32)
-        direction += residual
+        direction += eased
     return step
 
 

@@ -16,6 +16,7 @@ from ..terms.weights import TF, Weighting
 from ..text.ngrams import spell_out
 from ..text.patterns import Matches, find_each
 from ..text.tokens import Tokens, tokenize_with
+from .regression import with_cells
 
 _NEGATIONS = (
     "not no nor never none nothing nobody neither nowhere without cannot "
@@ -68,12 +69,8 @@ def shared_out(text: Tokens, runs: list[np.ndarray], pushes: np.ndarray) -> np.n
     return of_words
 
 
-def _with_cells(like: sparse.csr_array, cells: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((cells, like.indices, like.indptr), like.shape)
-
-
 def term_frequencies(counts: sparse.csr_array, weighting: Weighting) -> sparse.csr_array:
-    return _with_cells(counts, TF[weighting.tf].apply(counts).astype(np.float32))
+    return with_cells(counts, TF[weighting.tf].apply(counts).astype(np.float32))
 
 
 class TermRule(NamedTuple):
@@ -103,7 +100,7 @@ class Terms:
 
     def scaling(self, raw: sparse.csr_array, is_member: np.ndarray) -> Scaling:
         width = raw.shape[1]
-        frequency = _with_cells(raw, np.ones_like(raw.data)).T @ np.ones(raw.shape[0], np.float32)
+        frequency = with_cells(raw, np.ones_like(raw.data)).T @ np.ones(raw.shape[0], np.float32)
         kept = frequency >= self.rule.min_df
         scale = np.zeros(width, dtype=np.float32)
         scale[kept] = self.rule.weighting.idf_of(raw.shape[0], frequency[kept])
@@ -117,9 +114,9 @@ class Terms:
         cells = look_up(scaling.scale, raw.indices)
         cells *= raw.data
         if self.rule.weighting.norm:
-            squares = _with_cells(raw, cells**2) @ np.ones(raw.shape[1], dtype=np.float32)
+            squares = with_cells(raw, cells**2) @ np.ones(raw.shape[1], dtype=np.float32)
             cells *= np.repeat(divide(1, np.sqrt(squares)).astype(np.float32), np.diff(raw.indptr))
-        return _with_cells(raw, cells)
+        return with_cells(raw, cells)
 
     def _read(self, tokens: Tokens, text: str) -> tuple[Tokens, list[np.ndarray]]:
         words = alone(text, with_negations(tokens))

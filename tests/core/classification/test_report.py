@@ -56,7 +56,7 @@ def test_the_default_model_is_scikit_learns_with_balanced_classes():
     report = lexiscope.classify(tokens_of(texts), labels)
     values = TfidfTransformer().fit_transform(CountVectorizer().fit_transform(texts).log1p())
     theirs = scikit_learns(report.model.strength).fit(values, labels).predict_proba(values[:5])
-    assert [report.explain(t).probability for t in texts[:5]] == approx(theirs[:, 1], abs=2e-3)
+    assert [report.explain(t).probability for t in texts[:5]] == approx(theirs[:, 1], abs=1e-4)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
