@@ -41,9 +41,8 @@ def default_vectors_name() -> str:
     return LAST_RESORT
 
 
-def default_vectors(tokens: Tokens | None = None) -> "KeyedVectors":
-    """Without `tokens` to train on, the last resort is to say why nothing could be downloaded."""
+def default_vectors(tokens: Tokens) -> "KeyedVectors":
     name = default_vectors_name()
-    if name != LAST_RESORT:
-        return recall(open_vectors, name)
-    return open_vectors(DEFAULT_VECTORS) if tokens is None else recall(train_vectors, tokens).words
+    return (
+        recall(train_vectors, tokens).words if name == LAST_RESORT else recall(open_vectors, name)
+    )

@@ -1,17 +1,18 @@
 """Which vector a word gets. Most sets are cased: China is the country, and china is porcelain."""
 
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Sequence
+from functools import partial
+from operator import call
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import divide, largest, look_up, unit_rows
+from ..runtime.arrays import divide, in_threads, largest, look_up, unit_rows
 from ..runtime.results import recall
+from ..terms.counts import find_sorted
 from ..text.analyzer import Word
 from ..text.languages import stop_list
-from ..text.scripts import normalise
 from ..text.tokens import Scan, Tokens
 
 if TYPE_CHECKING:
@@ -26,26 +27,54 @@ _GOES_ON = r"\p{Ll}[^.!?:…]*$"
 _LISTED = 200
 
 
-def _exact(vectors: "KeyedVectors", words: Iterable[str]) -> np.ndarray:
-    return np.fromiter(map(vectors.key_to_index.get, words, repeat(-1)), np.int32)
+class _Keys(NamedTuple):
+    """Every key of the vectors, and the lower case of each that has none, sorted."""
+
+    spellings: pl.Series
+    rows: np.ndarray
+    is_own: np.ndarray
 
 
-def lookup(vectors: "KeyedVectors", words: Sequence[str], language: str = "english") -> np.ndarray:
+def _keys(vectors: "KeyedVectors") -> _Keys:
+    own = pl.DataFrame({"key": vectors.index_to_key}, {"key": pl.String}).with_row_index("row")
+    # Of several casings, the one that comes first in the vectors is the commonest.
+    lent = own.with_columns(pl.col("key").str.to_lowercase(), own=False)
+    keys = pl.concat([own.with_columns(own=True), lent]).unique("key", keep="first").sort("key")
+    rows = np.append(keys["row"].to_numpy().astype(np.int32), np.int32(-1))
+    return _Keys(keys["key"], rows, np.append(keys["own"].to_numpy(), False))
+
+
+def _exact(vectors: "KeyedVectors", words: pl.Series) -> np.ndarray:
+    keys = recall(_keys, vectors)
+    places = find_sorted(keys.spellings, words)
+    return np.where(keys.is_own[places], keys.rows[places], -1)
+
+
+def _are_function_words(lower: pl.Series, language: str) -> np.ndarray:
+    return lower.is_in(list(stop_list(language) | stop_list("english"))).to_numpy()
+
+
+def lookup(
+    vectors: "KeyedVectors", words: Sequence[str] | pl.Series, language: str = "english"
+) -> np.ndarray:
     """Each word's row in `vectors`, or -1.
 
-    Failing the exact word, it is that of the word in lower case, with a capital, or in capitals.
-    A function word never borrows a capital.
+    Failing the exact word, it is that of its lower case or else of its commonest casing. A function
+    word never borrows a capital.
     """
-    rows, function_words = _exact(vectors, words), stop_list(language) | stop_list("english")
-    for recase in (str.lower, str.capitalize, str.upper):
-        lacking = np.flatnonzero(rows < 0).tolist()
-        if recase is not str.lower:
-            lacking = [at for at in lacking if words[at].lower() not in function_words]
-        rows[lacking] = _exact(vectors, (recase(words[at]) for at in lacking))
+    words, keys = pl.Series(words, dtype=pl.String), recall(_keys, vectors)
+    lower = words.str.to_lowercase()
+    places = find_sorted(keys.spellings, lower)
+    rows = keys.rows[places]
+    borrowed = np.flatnonzero((places >= 0) & ~keys.is_own[places])
+    rows[borrowed[_are_function_words(lower.gather(borrowed), language)]] = -1
+    if len(cased := (words != lower).arg_true().to_numpy()):
+        own = _exact(vectors, words.gather(cased))
+        rows[cased[own >= 0]] = own[own >= 0]
     return rows
 
 
-def _uses(scan: Scan) -> tuple[np.ndarray, np.ndarray]:
+def _uses(scan: Scan) -> np.ndarray:
     """How often each written word occurs, and how often in the middle of a sentence."""
     chunks, words = scan.chunks, scan.chunk_words
     goes_on = chunks.distinct.str.contains(_GOES_ON).to_numpy()
@@ -56,34 +85,31 @@ def _uses(scan: Scan) -> tuple[np.ndarray, np.ndarray]:
     quoted = chunks.distinct.str.contains("^[\"'“‘«]").to_numpy()
     every = np.bincount(chunks.ids, minlength=len(goes_on))
     inner = (every - np.bincount(chunks.ids[starts[:-1]], minlength=len(goes_on))) * ~quoted
-    every, inner = (
-        np.bincount(words.ids, np.repeat(uses, np.diff(words.offsets)), len(words.distinct))
-        for uses in (every, inner)
+    sizes = np.diff(words.offsets)
+    return np.stack(
+        [np.bincount(words.ids, np.repeat(n, sizes), len(words.distinct)) for n in (every, inner)]
     )
-    return every, inner
 
 
 def _are_names(
-    vectors: "KeyedVectors",
-    written: list[str],
-    plain_rows: np.ndarray,
-    language: str,
-    uses: tuple[np.ndarray, np.ndarray, np.ndarray],
+    vectors: "KeyedVectors", written: pl.Series, own: np.ndarray, language: str, uses: np.ndarray
 ) -> np.ndarray:
-    """Which capitalised words are names. `uses` counts each, mid-sentence, and in lower case."""
-    every, inner, lower = uses
-    own, plain = (
-        unit_rows(vectors.vectors[rows]) for rows in (_exact(vectors, written), plain_rows)
-    )
-    has_plain = plain_rows >= 0
-    differs = has_plain & (np.einsum("ij,ij->i", own, plain) < _OTHER_MEANING)
-    function_words = stop_list(language) | stop_list("english")
-    functional = np.array([word.lower() in function_words for word in written], dtype=bool)
-    initials = np.array([len(word) > 1 and word.isupper() for word in written], dtype=bool)
-    shown = (inner > 0) & (3 * inner >= every)
-    likely = differs & (lower < _TELLING_USES + inner)
+    """Which capitalised words, whose `own` rows these are, are names.
+
+    `uses` counts each in all, in the middle of a sentence, and in lower case.
+    """
+    every, inner, in_lower_case = uses
+    lower = written.str.to_lowercase()
+    plain, functional = _exact(vectors, lower), _are_function_words(lower, language)
+    shown, seldom_plain = (inner > 0) & (3 * inner >= every), in_lower_case < _TELLING_USES + inner
+    differs = np.zeros(len(own), dtype=bool)
+    asked = np.flatnonzero((plain >= 0) & (functional | (seldom_plain & ~shown)))
+    pair = (unit_rows(vectors.vectors[rows[asked]]) for rows in (own, plain))
+    differs[asked] = np.einsum("ij,ij->i", *pair) < _OTHER_MEANING
+    initials = written.str.contains(r"^\p{Lu}{2,}$").to_numpy()
+    likely = differs & seldom_plain
     return np.where(
-        functional, (differs & shown) | (initials & likely), shown | likely | ~has_plain
+        functional, (differs & shown) | (initials & likely), shown | likely | (plain < 0)
     )
 
 
@@ -96,24 +122,26 @@ class Matches(NamedTuple):
 
 def match(words: Tokens, vectors: "KeyedVectors") -> Matches:
     """A name as written gets its own vector, and any other word that of its spelling."""
-    terms, language = words.term_of_written, words.language
-    rows = np.append(lookup(vectors, words.vocabulary.to_list(), language), np.int32(-1))[terms]
-    every, inner = _uses(words.scan)
-    if words.analyzer.lowercase:
-        distinct = words.scan.written.distinct
+    terms, distinct = words.term_of_written, words.scan.written.distinct
+
+    def by_spelling() -> np.ndarray:
+        rows = np.append(lookup(vectors, words.vocabulary, words.language), np.int32(-1))[terms]
         capitals = distinct.str.contains(r"\p{Lu}").to_numpy()
+        own = np.full(len(distinct), -1, dtype=np.int32)
+        own[capitals] = _exact(vectors, distinct.filter(capitals))
+        return np.stack([rows, own, capitals])
+
+    (rows, own, capitals), (every, inner) = in_threads(
+        call, [by_spelling, partial(_uses, words.scan)]
+    )
+    if words.analyzer.lowercase:
         kept = (terms >= 0) & (every > 0)
-        lower = np.bincount(terms[kept], (every * ~capitals)[kept], len(words.vocabulary))
-        asked = np.flatnonzero(capitals & kept)
-        written = normalise(distinct.gather(asked).to_list(), lowercase=False)
-        own = _exact(vectors, written)
-        doubtful = np.flatnonzero((own >= 0) & (own != rows[asked]))
-        asked, written = asked[doubtful], [written[at] for at in doubtful]
-        uses = every[asked], inner[asked], lower[terms[asked]]
-        plain = _exact(vectors, map(str.lower, written))
-        names = _are_names(vectors, written, plain, language, uses)
-        rows[asked[names]] = own[doubtful[names]]
-    return Matches(rows, every.astype(np.int64))
+        lower = np.bincount(terms[kept], (every * (1 - capitals))[kept], len(words.vocabulary))
+        asked = np.flatnonzero(kept & (own >= 0) & (own != rows))
+        uses = np.stack([every[asked], inner[asked], lower[terms[asked]]])
+        names = asked[_are_names(vectors, distinct.gather(asked), own[asked], words.language, uses)]
+        rows[names] = own[names]
+    return Matches(rows.astype(np.int32), every.astype(np.int64))
 
 
 def term_rows(words: Tokens, vectors: "KeyedVectors") -> np.ndarray:
@@ -134,9 +162,9 @@ def typed_rows(words: Tokens, vectors: "KeyedVectors", typed: Sequence[Word]) ->
         if written is not None and matches.uses[written]:
             rows[at] = matches.rows[written]
         elif word.written != word.spelling and word.written in vectors.key_to_index:
-            plain, none = _exact(vectors, [word.spelling]), np.zeros(1)
-            if _are_names(vectors, [word.written], plain, words.language, (none, none, none))[0]:
-                rows[at] = vectors.key_to_index[word.written]
+            own, unused = np.array([vectors.key_to_index[word.written]]), np.zeros((3, 1))
+            if _are_names(vectors, pl.Series([word.written]), own, words.language, unused)[0]:
+                rows[at] = own[0]
         elif word.spelling in words.index:
             # People type china for the China that the texts speak of.
             rows[at] = recall(term_rows, words, vectors)[words.index[word.spelling]]

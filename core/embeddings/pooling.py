@@ -25,7 +25,7 @@ POOLINGS = {"mean": "Mean", "sum": "Sum", "tfidf": "TF-IDF mean"}
 # In longer documents, counting a word's repeats is quicker than adding its vector again.
 _REPETITIVE_TOKENS = 300
 # A block's sums stay in the processor's cache until they are copied out.
-_BLOCK_TOKENS = 12_000
+_BLOCK_TOKENS = 25_000
 
 
 def _word_weights(words: Tokens, frequency: np.ndarray, pooling: str) -> np.ndarray:
@@ -49,13 +49,17 @@ def _pooled(words: Tokens, vectors: "KeyedVectors", pooling: str) -> np.ndarray:
     def pool(block: slice) -> None:
         edges = written.offsets[block.start : block.stop + 1]
         ids = written.ids[edges[0] : edges[-1]]
-        parts = (weights.take(ids), rows.take(ids).clip(0), (edges - edges[0]).astype(np.int32))
-        counts = sparse.csr_array(parts, (len(edges) - 1, len(table)))
-        counts.eliminate_zeros()
+        own = weights.take(ids)
+        kept = np.flatnonzero(own)
+        own, starts = own.take(kept), np.searchsorted(kept, edges - edges[0]).astype(np.int32)
+        counts = sparse.csr_array(
+            (own, rows.take(ids.take(kept)), starts), (len(edges) - 1, len(table))
+        )
+        if pooling != "sum":
+            totals = np.diff(np.append(0, np.cumsum(own, dtype=float))[starts])
+            counts.data *= np.repeat(divide(1, totals).astype(np.float32), np.diff(starts))
         if repetitive:
             counts.sum_duplicates()
-        if pooling != "sum":
-            counts.data *= np.repeat(divide(1, counts.sum(axis=1)), np.diff(counts.indptr))
         points[block] = counts @ table
 
     in_threads(pool, even_batches(written.offsets, _BLOCK_TOKENS, _BLOCK_TOKENS))
