@@ -13,7 +13,8 @@ ATTRIBUTES = ("word", "lemma", "term", "tag")
 _MOST_REPEATS, _LONGEST_REGEX, _MOST_TESTS = 200, 500, 50
 
 _REGEX = r"/(?:\\\S|[^/\s\\])+/i?"
-_BRACKETS = r"""\[(?:"(?:\\.|[^"\\])*"|[^\]"])*\]"""
+# No bracket inside but in a value, so that a text full of open ones is still read in one pass.
+_BRACKETS = r"""\[(?:"(?:\\.|[^"\\]){0,600}+"|[^][\"]){0,200}+\]"""
 _ENDS = r"(?=[\s|]|$)"
 _PIECE = re.compile(
     rf"(?P<regex>{_REGEX}){_ENDS}|(?P<brackets>{_BRACKETS})|(?P<bar>\|)"

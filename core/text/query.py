@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..runtime.arrays import largest
+from ..runtime.errors import InputError
 from ..runtime.results import recall
 from . import passages, patterns_syntax
 from .analyzer import Word
@@ -18,6 +19,7 @@ from .patterns_syntax import ENCLOSED
 from .patterns_words import Lexicon, resolve, spelled, term_of_spelling
 from .tokens import Tokens
 
+_MOST_PARTS = 100
 _QUOTES = '"“”„«»「」＂'
 _PART = re.compile(
     # Word processors and phones turn a minus into a dash.
@@ -27,7 +29,7 @@ _PART = re.compile(
 )
 # In a question or a pasted sentence, these are punctuation.
 _PUNCTUATION = re.compile(
-    rf"({ENCLOSED}|\[\s*\w+\s*!?=)|\?+(?=[^\w*?|]*(?:\s|$))|(?<!\S)[|~](?!\S)|(?<!\\)[\[\]]"
+    rf"({ENCLOSED}|\[\s*\w+\s*!?=)|(?<!\?)\?++(?=[^\w*?|]*(?:\s|$))|(?<!\S)[|~](?!\S)|(?<!\\)[\[\]]"
 )
 _SIGNS = re.compile(r"[*?|\[]|^/[^/]+(?:/i?)?$")
 _NEEDS_NEIGHBOURS = re.compile(r"(?<=\S\s)\*(?=\s\S)|\[\s*(?:(?:tag|pos)\s*!?=|\])")
@@ -37,7 +39,6 @@ _NEEDS_NEIGHBOURS = re.compile(r"(?<=\S\s)\*(?=\s\S)|\[\s*(?:(?:tag|pos)\s*!?=|\
 class Query:
     text: str  # in plain words, without signs and without what is excluded
     words: list[Word] = field(default_factory=list)  # with all that the patterns matched
-    phrases: list[list[str]] = field(default_factory=list)  # the terms of each one's plain words
     required: list[Matches] = field(default_factory=list)  # where each phrase occurs
     excluded: list[Matches] = field(default_factory=list)
     loose: list[Word] = field(default_factory=list)  # the words that stand outside phrases
@@ -76,8 +77,12 @@ def _take(tokens: Tokens, query: Query, text: str, span: tuple[int, int], role: 
     parts = re.findall(rf"(?:{ENCLOSED}|\S)+", typed)
     plain = _plain_words(tokens, " ".join(part for part in parts if not _SIGNS.search(part)))
     is_pattern = any(map(_SIGNS.search, parts))
-    if not (plain or is_pattern):
+    if not (plain or is_pattern) or (role == "word" and typed in query.patterns):
         return
+    if len(query.required) + len(query.excluded) + len(query.patterns) >= _MOST_PARTS:
+        raise InputError(
+            f"A query can hold {_MOST_PARTS} phrases, patterns and exclusions: remove some."
+        )
     lexicon = Lexicon(tokens)
     (found,) = match(lexicon, [resolve(lexicon, patterns_syntax.parse(text, *span))])
     if role == "excluded":
@@ -90,7 +95,6 @@ def _take(tokens: Tokens, query: Query, text: str, span: tuple[int, int], role: 
         words = plain if "*" in parts and plain else _matched_words(found)
     query.words.extend(words)
     if role == "phrase":
-        query.phrases.append([word.term for word in plain])
         query.required.append(found)
     else:
         query.loose.extend(words)
@@ -101,7 +105,7 @@ def parse(tokens: Tokens, text: str) -> Query:
     cleaned = _PUNCTUATION.sub(lambda found: found[1] or " " * len(found[0]), text)
     parts = list(_PART.finditer(cleaned))
     asked = " ".join(part["bare"] or part["quoted"] or "" for part in parts if not part["minus"])
-    query = Query(re.sub(r"\[\s*(?:tag|pos)[^\]]*\]|\w+\s*=|[][*?|/\"]", " ", asked).strip())
+    query = Query(re.sub(r"\[\s*(?:tag|pos)[^][]*\]|\b\w++\s*=|[][*?|/\"]", " ", asked).strip())
     if all(part["bare"] and not part["minus"] for part in parts):
         if _NEEDS_NEIGHBOURS.search(cleaned):
             _take(tokens, query, cleaned, (0, len(text)), "phrase")

@@ -76,12 +76,14 @@ def zipf(tokens: Tokens, points: int = 400) -> pl.DataFrame:
     return pl.DataFrame({"Rank": ranks, "Term": terms, "Count": tokens.frequencies[shown]})
 
 
-def length_histogram(tokens: Tokens, column: str | None = None, bins: int = 40) -> pl.DataFrame:
-    """How many documents (of each value of a column) have each length."""
+def length_histogram(
+    tokens: Tokens, groups: pl.Series | None = None, bins: int = 40
+) -> pl.DataFrame:
+    """How many documents (of each group, given one for each document) have each length."""
     lengths = tokens.lengths
     width = max(1, -(-int(np.ptp(lengths) + 1) // bins))
     start = lengths - (lengths - lengths.min()) % width
-    group = tokens.corpus.column(column) if column else pl.lit(None, pl.String)
+    group = pl.lit(None, pl.String) if groups is None else groups
     frame = pl.DataFrame({"From": start, "To": start + width - 1}).with_columns(Group=group)
     return frame.group_by("Group", "From", "To").len("Documents").sort("From", "Group")
 

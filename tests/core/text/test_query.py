@@ -1,4 +1,8 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lexiscope import InputError
 from lexiscope.core.text import query
@@ -65,3 +69,16 @@ def test_a_phrases_snippet_holds_the_phrase(length):
     assert [
         piece.text for piece in found.pieces if piece.position in found.marked
     ] == phrase.split()
+
+
+@given(st.text('ab*?|/[]"=~\\ -–“{1}', max_size=14))
+def test_any_query_is_read_or_refused(text):
+    tokens = tokens_of(["a b ab", "b"], stop_words=["b"])
+    with suppress(InputError):
+        parsed = query.parse(tokens, text)
+        assert query.marks(tokens, parsed, 0).between(0, 99) <= {0, 1, 2}
+
+
+def test_a_query_with_too_many_patterns_is_refused():
+    with pytest.raises(InputError, match="can hold 100"):
+        read(" ".join(f"w{n}*" for n in range(101)))
