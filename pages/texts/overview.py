@@ -128,7 +128,7 @@ def show() -> None:
         overview_columns.over_time(texts)
     with markup.problems():
         overview_columns.small_charts(texts)
-    left_out(texts.loaded, "left-out")
+    left_out(texts.pieces, "left-out")
     with odd.container(gap=None), markup.problems():
         _oddities(texts)
     with themes, markup.problems():

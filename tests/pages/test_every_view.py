@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import lexiscope
-from tests.support.app import ROOT, VECTORS, link_to, problems, shown, visit
+from tests.support.app import VECTORS, link_to, problems, shown, visit
+from tests.support.paths import ROOT
 from tests.support.views import VIEWS
 
 

@@ -6,8 +6,8 @@ import sys
 import lxml.html
 from playwright.sync_api import expect
 
-from tests.support.app import ROOT
 from tests.support.browser import downloaded
+from tests.support.paths import ROOT
 
 NOTE = "<img src=x onerror=alert(1)> & **mine**"
 
