@@ -18,7 +18,7 @@ from . import filters, url
 from .parameters import ELSEWHERE, Change
 from .shared import declare
 from .steps import step
-from .visit import loaded_texts
+from .visit import Halt, loaded_texts
 
 
 class _Added(Text):
@@ -73,6 +73,11 @@ def applied(corpus: Corpus) -> Corpus:
         except InputError as error:
             markup.problem(f"The column “{name}” can't be made. {error}")
             st.button("Remove this column", f"broken-{number}", on_click=remove, args=(name,))
+        except Halt:
+            # Every page waits for it, so there must be a way past it.
+            label = markup.literal(f"Go on without the column “{name}”")
+            st.button(label, f"waiting-{number}", on_click=remove, args=(name,))
+            raise
     for key in filter(TYPE.owns, url.params()):
         if key.removeprefix(TYPE.name) not in corpus.fields:
             url.report_invalid(key)
