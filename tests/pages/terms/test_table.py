@@ -53,9 +53,8 @@ def test_downloads_hold_every_document_and_only_the_filtered_terms(monkeypatch):
     visit("/terms?corpus=news&contains=bushf")
     assert made["table"].select(pl.col(pl.Float64)).columns == ["bushfire", "bushfires"]
     assert made["table"].height == 300
-    terms = made["zip"].read(next(name for name in made["zip"].namelist() if "term" in name))
-    assert b"bushfires" in terms
-    assert b"police" not in terms
+    terms = made["zip"].read("columns.txt").split()
+    assert terms == [b"bushfire", b"bushfires"]
 
 
 def test_the_stemmer_is_named():
