@@ -231,13 +231,6 @@ def matrix(
     return document_rows(loaded_texts().corpus, positions, results)
 
 
-def labelled(values: np.ndarray, titles: pl.Series, columns: Sequence[str]) -> pl.DataFrame:
-    """A matrix to download. No term can clash with the first column, whose name has a no-break space."""
-    return pl.DataFrame(values, list(columns), orient="row").insert_column(
-        0, titles.alias("Document\xa0title")
-    )
-
-
 def _width(name: str) -> int:
     """In Latin letters: a Chinese character or an emoji is as wide as two."""
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in name)

@@ -38,7 +38,9 @@ def _range(column: Column, ends: dict[str, str]) -> None:
             shown: Any = None if value is False else value
             tie = tied(key, shown, partial(_set_end, key), column.kind)
             if column.kind == "date":
-                limits = date(1, 1, 1), date(9999, 12, 31)
+                # So that the calendar opens near the dates, and not at today.
+                years = [day.year for day in (*column.extent, shown) if day]
+                limits = date(min(years), 1, 1), date(max(years), 12, 31)
                 hint = f"The dates run from {column.extent[0]} to {column.extent[1]}."
                 tie["help"] = hint if end == "to" else None
                 st.date_input(label, shown, *limits, format="YYYY-MM-DD", **tie)
@@ -63,7 +65,7 @@ def controls(corpus: Corpus, chosen: Filter) -> str | None:
             by_range = column.is_ordered and not column.has_levels
             if name in chosen.values or (name in wanted and not by_range):
                 values_of(column).control(placeholder="All")
-            if name in chosen.ranges or (name in wanted and by_range):
+            if column.distinct and (name in chosen.ranges or (name in wanted and by_range)):
                 _range(column, chosen.ranges.get(name, {}))
         if others := [name for name in likely[_IN_SIGHT:] if name not in added]:
             st.selectbox("Filter by another column", others, None, key="filter-by")

@@ -50,12 +50,14 @@ def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
     split_box, filter_box, settings_box = (st.sidebar.container() for _ in range(3))
     above_page = st.container(gap="xsmall")
     with split_box:
-        how = splitting.controls()
+        how = splitting.controls(loaded)
     with settings_box:
         settings = token_settings.controls(loaded)
     pieces = loaded
     if how["by"] != "files":
         pieces = step("corpus", lexiscope.split, loaded, **how, doing="Splitting the texts")
+        with split_box:
+            splitting.preview(pieces)
     with above_page:
         pieces = columns.applied(labels.applied(reference, loaded, pieces))
         # A link may group by a column that would not be offered.
