@@ -14,7 +14,7 @@ from .limits import Allowance
 
 _POLL_SECONDS = 0.2
 _LEAST_SHARE = 100_000  # bytes
-_MOST_SHARES = 12
+_MOST_SHARES = 8
 # Each share is sent the whole file.
 _MOST_SENT = 300_000_000
 

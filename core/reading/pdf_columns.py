@@ -19,9 +19,12 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     rows: list[Line] = []
     for line in lines:
         # What was cut at a gap, and proved to be no column, is one line again.
-        same_row = rows and abs(rows[-1].bottom - line.bottom) < line.height / 3
-        crosses = rows and any(rows[-1].left < edge <= line.left for edge in edges)
-        if same_row and not crosses and line.left >= rows[-1].right:
+        if (
+            rows
+            and line.left >= rows[-1].right
+            and abs(rows[-1].bottom - line.bottom) < line.height / 3
+            and not any(rows[-1].left < edge <= line.left for edge in edges)
+        ):
             rows[-1] = rows[-1]._replace(text=f"{rows[-1].text} {line.text}", right=line.right)
         else:
             rows.append(line)

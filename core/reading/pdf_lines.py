@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 # pdfium joins two lines where the first ends in a hyphen, and puts this in its place.
 HYPHEN = "\ufffe"
 _LINE = re.compile(f"\\S[^\r\n{HYPHEN}]*{HYPHEN}?")
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
 _LINES_PROBED = 4
 # In heights of a line. Justified words stand closer.
 _GUTTER = 0.85
@@ -32,9 +33,10 @@ class LineFinder:
         # The bare handle is quicker to pass, but lives only as long as its owner.
         self._owner, self._page = page, page.raw
         self._raw, self._box = raw, raw.FS_RECTF()
+        self._locate, self._pointer = raw.FPDFText_GetLooseCharBox, ctypes.pointer(self._box)
         self.text = page.get_text_range(errors="replace").replace("\x02", HYPHEN)
         # pdfium counts UTF-16 units, and leaves some of its characters out of the text.
-        self._wide = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", self.text)]
+        self._wide = [] if self.text.isascii() else [f.start() for f in _WIDE.finditer(self.text)]
         self._is_direct = not self._wide and page.count_chars() == len(self.text)
 
     def lines(self) -> list[Line]:
@@ -52,13 +54,16 @@ class LineFinder:
         return int(self._raw.FPDFText_GetCharIndexFromTextIndex(self._page, units))
 
     def _line(self, start: int, text: str) -> Line:
-        box, locate = self._box, self._raw.FPDFText_GetLooseCharBox
-        locate(self._page, self._index(start), box)
+        box, last = self._box, start + (len(text) - 2 if len(text) > 1 else 0)
+        if not self._is_direct:
+            start, last = self._index(start), self._index(last)
+        self._locate(self._page, start, self._pointer)
         left, right = box.left, box.right
-        # The last letter gives the height, since the first may be a drop capital.
-        locate(self._page, self._index(start + max(len(text) - 2, 0)), box)
-        left, right = min(left, box.left), max(right, box.right)
-        return Line(text, left, right, box.bottom, box.top - box.bottom)
+        # The line's end gives the height, since its first letter may be a drop capital.
+        self._locate(self._page, last, self._pointer)
+        if box.left < left:
+            return Line(text, box.left, right, box.bottom, box.top - box.bottom)
+        return Line(text, left, box.right, box.bottom, box.top - box.bottom)
 
     def _gaps(self, start: int, text: str) -> list[float]:
         """Where a wide gap ends. A page drawn row by row has the lines of its columns joined."""
@@ -76,7 +81,7 @@ class LineFinder:
 
     def _cut(self, start: int, text: str) -> list[tuple[int, str]]:
         def right_of(offset: int) -> float:
-            self._raw.FPDFText_GetLooseCharBox(self._page, self._index(start + offset), self._box)
+            self._locate(self._page, self._index(start + offset), self._pointer)
             return float(self._box.right)
 
         words = [found.start() for found in re.finditer(r"\S+", text)]

@@ -124,8 +124,10 @@ def _breaks(lines: list[Line]) -> list[str]:
     for (above, line), gap in zip(pairwise(lines), gaps, strict=True):
         moved = line.left - above.left > line.height / 2 or gap < -line.height
         # The lines of a heading in large type stand further apart than the usual ones.
-        runs_on = line.text[0].islower() and above.text[-1].isalpha() and gap < 2 * line.height
-        spaced = (gap > widest and not runs_on) or gap > 2.6 * line.height
+        spaced = gap > 2.6 * line.height or (
+            gap > widest
+            and not (line.text[0].islower() and above.text[-1].isalpha() and gap < 2 * line.height)
+        )
         if spaced or line.text[0] in _BULLETS or (moved and SENTENCE_END.search(above.text[-2:])):
             breaks.append("\n\n")
         else:

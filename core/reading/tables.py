@@ -102,13 +102,8 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice, keep: Keep) ->
         title = "" if choice.title_column == "" else propose_title(table, text)
 
     table = _unmerged(table, grid, numbers, {c: n for c, n in names.items() if n != text})
-    if text:
-        table = table.with_columns(table[text].replace(_NO_ABSTRACT, None))
-    for column in dict.fromkeys(filter(None, (text, title))) if "markup" not in keep else ():
-        plain, sample = without_markup(table[column])
-        if sample:
-            table = table.with_columns(plain)
-            reading.left_out.append(set_aside("markup", f"column “{column}”", sample))
+    written = table[text] if text else pl.Series(dtype=pl.String)
+    table = _plain(table, text, title, keep, reading)
 
     used = TableChoice(text, title, grid.sheet, header_row, choice.whole_rows)
     # A slice would keep the whole table alive.
@@ -127,8 +122,21 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice, keep: Keep) ->
         reading.left_out += grid.left_out
         headings = {name: header.get(column, "") for column, name in names.items()}
         row = _rows_of_data(grid, numbers, numbers[0] if grid.records else first_row)
-        reading.corpus = _documents(table, text, title, row, headings)
+        reading.corpus = _documents(table, text, title, row, headings, written)
     return reading
+
+
+def _plain(
+    table: pl.DataFrame, text: str, title: str, keep: Keep, reading: TableReading
+) -> pl.DataFrame:
+    """With the texts and titles as a reader would see them."""
+    for name in dict.fromkeys(filter(None, (text, title))):
+        cells = table[name].replace(_NO_ABSTRACT, None)
+        if "markup" not in keep:
+            cells, sample = without_markup(cells)
+            reading.left_out += [set_aside("markup", f"column “{name}”", sample)] if sample else []
+        table = table.with_columns(cells)
+    return table
 
 
 def _without(cells: pl.DataFrame, rows: Collection[int]) -> pl.DataFrame:
@@ -213,18 +221,24 @@ def _why_empty(grid: Grid, header_row: int) -> str:
 
 
 def _documents(
-    table: pl.DataFrame, text: str, title: str, row: np.ndarray, headings: dict[str, str]
+    table: pl.DataFrame,
+    text: str,
+    title: str,
+    row: np.ndarray,
+    headings: dict[str, str],
+    written: pl.Series,
 ) -> Corpus:
+    """`written` is the text column as the file has it."""
     titles = "Row " + pl.Series(row).cast(pl.String)
     if title:
         titles = table[title].fill_null(titles)
     kept = table[text].is_not_null()
     fields = {c.name: c.filter(kept) for c in table if c.name not in (text, title)}
-    is_kept = kept.to_numpy()
-    sources = (0, int(is_kept.sum()))
-    sheet = Sheet(
-        headings, text, title, sources, table.filter(~kept), tuple(row[~is_kept].tolist())
-    )
+    texts, is_kept = table[text].filter(kept), kept.to_numpy()
+    blank = table.with_columns(written).filter(~kept)
+    sheet = Sheet(headings, text, title, (0, len(texts)), blank, tuple(row[~is_kept].tolist()))
+    written = written.filter(kept)
+    marked_up = written.set(same, None) if not (same := written == texts).all() else None
     return Corpus(
-        table[text].filter(kept), titles.filter(kept), fields, row=row[is_kept], sheets=(sheet,)
+        texts, titles.filter(kept), fields, row=row[is_kept], sheets=(sheet,), marked_up=marked_up
     )

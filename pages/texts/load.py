@@ -29,13 +29,17 @@ def sample_button(name: str, label: str | None = None) -> None:
 
 
 def panel(texts: Texts | None) -> None:
-    with st.container(border=True):
+    """Once users have loaded their own texts, it folds to one line and leaves them the page."""
+    is_own = texts is not None and texts.origin.kind != "sample"
+    key = f"way_in_{load_saving.round_number()}_{is_own}"
+    is_open = not is_own or bool(st.session_state.get(key))
+    with st.container(border=is_open):
         way = st.segmented_control(
             "Load texts",
             ["Paste", "Upload files", "Upload a folder", "Samples"],
-            default="Paste",
-            required=True,
-            key="way_in",
+            default=None if is_own else "Paste",
+            required=not is_own,
+            key=key,
             label_visibility="collapsed",
         )
         with markup.problems():
@@ -45,5 +49,5 @@ def panel(texts: Texts | None) -> None:
                 with st.container(horizontal=True):
                     for name in samples.offered():
                         sample_button(name)
-            else:
+            elif way:
                 upload.show(texts, folder=way == "Upload a folder")

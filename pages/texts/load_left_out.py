@@ -23,12 +23,12 @@ def listing(
     label = f"Left out: {len(items):,}" if items else "Left out: nothing"
     is_open = is_open and len(items) <= _OPEN_UP_TO
     with st.expander(label, expanded=is_open, icon=":material/content_cut:", key=f"box_{name}"):
+        keeping()
         if items:
             frame = pl.DataFrame(items, ["Where", "Why"], orient="row")
             tables.show(frame.head(_SHOWN), name, whole=lambda: frame)
         if len(items) > _SHOWN:
             st.caption(f"The first {_SHOWN} are shown. The download lists them all.")
-        keeping()
 
 
 def left_out(corpus: Corpus, name: str) -> None:

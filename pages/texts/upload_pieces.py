@@ -6,6 +6,7 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import Corpus
+from lexiscope.core.text.chapters_table import section_table
 
 from ..display import controls, markup
 from ..display.widgets import tied
@@ -15,6 +16,7 @@ from ..frame.splitting import HEADING, RUN, SPLIT, TITLE_PAGES
 from ..frame.steps import cached
 from . import load_saving
 
+_LARGEST_BOOK = 5_000_000  # bytes
 _PARAMETERS = {"by": SPLIT, "words": RUN, "heading": HEADING, "title_pages": TITLE_PAGES}
 
 
@@ -26,6 +28,14 @@ class Pieces(NamedTuple):
 
 def _key(name: str) -> str:
     return f"upload_{name}_{load_saving.round_number()}"
+
+
+def _hint(corpus: Corpus) -> str:
+    """One book is one document, which leaves most pages nothing to compare."""
+    is_book = len(corpus) == 1 and corpus.text.estimated_size() < _LARGEST_BOOK
+    if is_book and cached(section_table, corpus, "")["section"].count():
+        return " It has headings, so you can split it into chapters."
+    return ""
 
 
 def show(corpus: Corpus) -> Pieces:
@@ -50,7 +60,7 @@ def show(corpus: Corpus) -> Pieces:
     with markup.problems():
         if how["by"] == "files":
             pieces = corpus
-            st.markdown(f"Read **{markup.counted(len(corpus), 'document')}**.")
+            st.markdown(f"Read **{markup.counted(len(corpus), 'document')}**.{_hint(corpus)}")
         else:
             pieces = cached(lexiscope.split, corpus, **how, doing="Splitting the texts")
             read, made = (

@@ -45,6 +45,7 @@ def test_escaped_text_comes_back(text):
 
 
 def test_markup_can_be_kept():
+    assert corpus_of("a.csv", "text\nA<br>B\nC").marked_up.to_list() == ["A<br>B", None]
     assert corpus_of("a.csv", "text\nA<br>B", keep=["markup"]).texts == ["A<br>B"]
 
 

@@ -25,6 +25,8 @@ def test_add_is_not_offered_for_the_sample_that_nobody_chose():
 def test_add_after_remove_repeats_no_title_and_names_its_load():
     rest = lexiscope.open_corpus(link_to("a", "b", "c")).without([0])
     app = visit("/", corpus=lexiscope.save_corpus(rest, "Mine").reference)
+    assert not app.main.text_area
+    next(way for way in app.button_group if way.label == "Load texts").set_value("Paste").run()
     app.main.text_area[0].set_value("d")
     press(app, ADD)
     both = lexiscope.open_corpus(param(app, "corpus"))
