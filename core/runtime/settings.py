@@ -2,7 +2,7 @@
 
 import math
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import platformdirs
@@ -10,11 +10,12 @@ import platformdirs
 from .errors import InputError
 
 MEGABYTE = 1_000_000
+_USER_DATA = platformdirs.user_data_path("lexiscope")
 
 
 @dataclass(frozen=True)
 class Settings:
-    data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("lexiscope"))
+    data_dir: Path = _USER_DATA
     store: str = ""
     expiry_days: float = 0
     quota_mb: float = 0

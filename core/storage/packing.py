@@ -13,6 +13,7 @@ import polars as pl
 from ..corpus.documents import Corpus, LeftOut
 from ..corpus.sheets import Sheet
 from ..runtime.errors import InputError
+from .parquet import OPTIONAL_TEXT
 
 VERSION = 2
 MAX_CHARACTERS = 6_000
@@ -51,8 +52,10 @@ def pack(corpus: Corpus, label: str) -> str | None:
         "source": None if np.array_equal(corpus.source, places) else corpus.source.tolist(),
         "sheets": [sheet.to_plain() for sheet in corpus.sheets],
         "types": dict(corpus.types),
-        "outline": None if corpus.outline is None else corpus.outline.to_list(),
     }
+    for name in OPTIONAL_TEXT:
+        if (column := getattr(corpus, name)) is not None:
+            newer[name] = column.to_list()
     # The lowest version that holds it, so that older servers open what they can.
     version = VERSION if any(newer.values()) else 1
     given = {key: value for key, value in (content | newer).items() if value}
@@ -100,15 +103,15 @@ def sheet(plain: Any) -> Sheet:
 def since_version_2(content: dict[str, Any]) -> dict[str, Any]:
     types = content.get("types", {})
     strings([*types, *types.values()])
-    outline = content.get("outline")
-    if outline is not None and len(strings(outline, blanks=True)) != len(content["texts"]):
+    optional = {n: strings(content[n], blanks=True) for n in OPTIONAL_TEXT if n in content}
+    if any(len(values) != len(content["texts"]) for values in optional.values()):
         raise ValueError
     return {
         "row": numbers(content.get("row", [])),
         "source": numbers(content.get("source", [])),
         "sheets": tuple(map(sheet, content.get("sheets", []))),
         "types": types,
-        "outline": None if outline is None else pl.Series(outline, dtype=pl.String),
+        **{name: pl.Series(values, dtype=pl.String) for name, values in optional.items()},
     }
 
 

@@ -14,12 +14,16 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 METADATA_KEY = "lexiscope"
+# What a corpus may have for each document: a string or null.
+OPTIONAL_TEXT = ("outline", "marked_up")
 
 
 def corpus_to_parquet(corpus: Corpus) -> bytes:
     # Users' columns go by number, since one of them may well be called "text".
     fields = {f"field_{i}": column for i, column in enumerate(corpus.fields.values())}
-    own = {name: getattr(corpus, name) for name in ("text", "title", "row", "source", "outline")}
+    own = {
+        name: getattr(corpus, name) for name in ("text", "title", "row", "source", *OPTIONAL_TEXT)
+    }
     about = {
         "fields": list(corpus.fields),
         "left_out": corpus.left_out,
@@ -36,6 +40,7 @@ def corpus_from_parquet(data: bytes) -> Corpus:
     frame = pl.read_parquet(io.BytesIO(data)).rechunk()
     about = json.loads(pl.read_parquet_metadata(io.BytesIO(data))[METADATA_KEY])
     numbers: dict[str, Any] = {n: frame[n].to_numpy() for n in ("row", "source") if n in frame}
+    optional: dict[str, Any] = {n: frame[n] for n in OPTIONAL_TEXT if n in frame}
     return Corpus(
         frame["text"],
         frame["title"],
@@ -43,8 +48,8 @@ def corpus_from_parquet(data: bytes) -> Corpus:
         tuple(LeftOut(*item) for item in about["left_out"]),
         sheets=tuple(map(Sheet.from_plain, about.get("sheets", []))),
         types=about.get("types", {}),
-        outline=frame.get_column("outline", default=None),
         **numbers,
+        **optional,
     )
 
 

@@ -81,7 +81,7 @@ def control(
     if isinstance(documents, int | np.integer):
         identity = corpus.identity[[documents]]
         # A second click that arrives late must not label the document that is shown next.
-        key, now = f"{key}_{identity[0]}", label_of(texts, int(documents))
+        key, now = f"{key}_{documents}_{identity[0]}", label_of(texts, int(documents))
         is_removable = now is not None and known.given_to(identity)[0] is not None
 
     def give(label: str | None) -> None:
@@ -125,13 +125,14 @@ def control(
         if is_removable:
             st.button("Take off", key=f"unlabel_{key}", type="tertiary", **_aloud(give, None))
         if (last := labels.last_change()) and last.control == place:
-            st.button("Undo", key=f"undo_{place}", type="tertiary", **_aloud(labels.undo))
+            st.button("Undo", key=f"undo_{key}", type="tertiary", **_aloud(labels.undo))
 
 
 def button(texts: "Texts", documents: Documents, key: str, text: str = "", **options: Any) -> None:
     """`control`, folded behind a small button, which for one document shows its label."""
-    if not text and isinstance(documents, int | np.integer):
-        text = markup.shortened(label_of(texts, int(documents)) or "", 30)
+    if isinstance(documents, int | np.integer):
+        key = f"{key}_{documents}"
+        text = text or markup.shortened(label_of(texts, int(documents)) or "", 30)
     with st.popover(
         markup.literal(text) or "Label", icon=":material/sell:", type="tertiary", key=f"fold_{key}"
     ):

@@ -1,7 +1,5 @@
 """What visitors have stored: where it is kept, and deleting it, which only the uploader can."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from lexiscope import InputError
@@ -71,7 +69,7 @@ def delete_button(
         )
 
 
-def where_kept(reference: str, what: str, _after: Callable[[], None] | None = None) -> None:
+def where_kept(reference: str, what: str) -> None:
     """Once deleted, the reference leaves the link."""
     origin = references.describe(reference)
     until = f"until {origin.expires:%d %B %Y}" if origin.expires else "until they are deleted"

@@ -58,6 +58,7 @@ def test_all_that_a_corpus_holds_comes_back(room):
         sheets=(Sheet({"stars": "Stars ", "review": "review"}, "review", "", (0, 5), blank, (2,)),),
         types={"stars": "category"},
         outline=pl.Series(["Good", None]),
+        marked_up=pl.Series([None, "<b>Bad</b>"]),
     )
     # A field that Corpus gains must be added above, and to both formats.
     assert [name for name, held in plain(corpus).items() if not held] == ["origin"]

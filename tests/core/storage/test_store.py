@@ -11,6 +11,7 @@ import fsspec
 import numpy as np
 import pytest
 
+from lexiscope import split
 from lexiscope.core.corpus.documents import Corpus, LeftOut
 from lexiscope.core.models.catalogue import read_vectors
 from lexiscope.core.models.waiting import in_background
@@ -33,6 +34,7 @@ from tests.support.loopback import closed_port
 from tests.support.paths import ROOT
 
 VERSION_1 = ROOT / "tests/fixtures/store-v1"
+VERSION_2 = ROOT / "tests/fixtures/store-v2"
 NOISE = random.Random(0).randbytes(20_000).hex()
 LARGE = Corpus.from_texts([NOISE, "naïve 猫"], ["a", "b"], {"text": ["x", None], "": ["1", "2"]})
 
@@ -313,3 +315,38 @@ def test_version_1_links_and_entries_still_open(tmp_path):
     assert {word: vectors[word].tolist() for word in vectors.index_to_key} == entry["vectors"]
     delete(entry["reference"], entry["delete_key"])
     assert len(Shelf().sizes()) == 2
+
+
+def test_version_2_links_entries_and_labels_still_open(tmp_path):
+    shutil.copytree(VERSION_2 / "store", tmp_path / "data/store")
+    saved = json.loads((VERSION_2 / "references.json").read_text("utf-8"))
+    purge_expired()
+    labels = open_labels(saved["labels"])
+    for entry in saved["texts"]:
+        corpus = open_corpus(entry["reference"])
+        optional = {name: getattr(corpus, name) for name in ("outline", "marked_up")}
+        assert entry == {
+            "reference": entry["reference"],
+            "label": describe(entry["reference"]).label,
+            "texts": corpus.texts,
+            "titles": corpus.titles,
+            "metadata": corpus.metadata,
+            "row": corpus.row.tolist(),
+            "source": corpus.source.tolist(),
+            **{name: None if held is None else list(held) for name, held in optional.items()},
+            "sheets": json.loads(json.dumps([sheet.to_plain() for sheet in corpus.sheets])),
+            "labels": list(labels.of(corpus)),
+            "sentence_labels": list(labels.of(split(corpus, "sentences"), corpus)),
+        }
+    set_label(saved["labels"], saved["labels_key"], corpus, "new")
+    delete(saved["texts"][1]["reference"], saved["delete_key"])
+    assert everything() == []
+
+
+def test_a_version_1_entry_gains_versions_and_labels(tmp_path):
+    shutil.copytree(VERSION_1 / "store", tmp_path / "data/store")
+    texts = json.loads((VERSION_1 / "references.json").read_text("utf-8"))["texts"]
+    first, key = next((t["reference"], t["delete_key"]) for t in texts if t.get("delete_key"))
+    second = save_version(open_corpus(first).without([0]), "fewer", first, key)
+    labels = new_labels(second.reference)
+    assert delete(*second) == {labels.reference: "labels", first: "texts", second[0]: "texts"}

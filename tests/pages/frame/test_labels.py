@@ -1,10 +1,15 @@
+import json
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
 import lexiscope
 from tests.support.app import link_to, param, press, problems, shown, visit, widget
 from tests.support.browser import Visitor
+from tests.support.paths import ROOT
 
+VERSION_2 = ROOT / "tests/fixtures/store-v2"
 TEXTS = ["Good food. Slow waiter.", "Fine.", "Cold soup. Never again."]
 
 
@@ -119,3 +124,13 @@ def test_two_tabs_keep_each_others_labels(arrive):
     label(one, "changed")
     expect(one.main.locator("tbody tr").nth(1)).to_contain_text("**second**")
     expect(one.button("Work on a copy")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("link", "expected"), json.loads((VERSION_2 / "links.json").read_text("utf-8")).items()
+)
+def test_links_of_store_version_2_still_open(link, expected, tmp_path):
+    shutil.copytree(VERSION_2 / "store", tmp_path / "data/store")
+    app = visit(link)
+    assert expected in shown(app)
+    assert problems(app) == []
