@@ -19,6 +19,7 @@ from lexiscope.core.runtime import results
 from lexiscope.core.runtime.errors import InputError
 from lexiscope.core.storage import new_labels, open_labels, set_label, shelf, upkeep
 from lexiscope.core.storage.owned import owned
+from lexiscope.core.storage.records import sha256
 from lexiscope.core.storage.references import (
     describe,
     open_corpus,
@@ -345,8 +346,10 @@ def test_version_2_links_entries_and_labels_still_open(tmp_path):
 
 def test_a_version_1_entry_gains_versions_and_labels(tmp_path):
     shutil.copytree(VERSION_1 / "store", tmp_path / "data/store")
-    texts = json.loads((VERSION_1 / "references.json").read_text("utf-8"))["texts"]
-    first, key = next((t["reference"], t["delete_key"]) for t in texts if t.get("delete_key"))
+    first, key = "s-9662eb1ffd5d26435d9061b69a8072ab", "a known key"
+    record = tmp_path / f"data/store/{first}.json"
+    known = {"delete_key_sha256": sha256(key.encode())}
+    record.write_text(json.dumps(json.loads(record.read_bytes()) | known))
     second = save_version(open_corpus(first).without([0]), "fewer", first, key)
     labels = new_labels(second.reference)
     assert delete(*second) == {labels.reference: "labels", first: "texts", second[0]: "texts"}
