@@ -1,8 +1,7 @@
 """Sequences of word ids, and their counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -25,7 +24,6 @@ class Sequences:
     ids: np.ndarray
     offsets: np.ndarray
     vocabulary: pl.Series
-    memo: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

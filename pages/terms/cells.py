@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import lexiscope
 from lexiscope.core.terms import views as term_views
@@ -18,6 +19,7 @@ from .parameters import CONTAINS, DOC, ORDER, PAGE, TERM, TERM_PAGE
 
 WHOLE_UP_TO = (30, 60)
 WINDOW = (8, 25)
+_IN_SIGHT = 6
 
 
 class Window(NamedTuple):
@@ -26,6 +28,7 @@ class Window(NamedTuple):
     values: np.ndarray
     # All that pass the filter, in sight or not.
     columns: np.ndarray
+    place: DeltaGenerator
 
 
 def shown_window(texts: Texts, table: Table) -> Window:
@@ -35,18 +38,23 @@ def shown_window(texts: Texts, table: Table) -> Window:
     )
     is_whole = (height, width) == table.matrix.shape
     first = DOC.using(corpus=texts.corpus).read()
+    # The pagers go below the cells, whose toolbar would cover them.
+    filters, place = controls.row(), st.container()
     if is_whole:
         rows, terms, columns = range(height), table.terms, np.arange(width)
     else:
-        with controls.row():
+        with filters:
             columns, order = term_filter(table, "shared")
+        with controls.row():
             rows = PAGE.control(len(texts.corpus), height, first, labelled=True)
             part = TERM_PAGE.control(len(columns), width, labelled=True)
         first_terms = cached(
             term_views.first_terms, table, texts.tokens, columns, order, rows, part.stop
         )
         terms = table.counts.vocabulary.gather(first_terms[part.start :]).to_list()
-    return Window(rows, terms, quick("result", lexiscope.window, table, rows, terms), columns)
+    return Window(
+        rows, terms, quick("result", lexiscope.window, table, rows, terms), columns, place
+    )
 
 
 def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:
@@ -56,15 +64,14 @@ def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:
 
 
 def selected_cell(texts: Texts, table: Table, window: Window) -> tuple[int, str]:
-    """The URL's cell or, to start with, the first document's heaviest."""
+    """The URL's cell or, to start with, the first document's heaviest that is in sight."""
 
     def known(term: str) -> str:
         return {True: term}[table.counts.find([term])[0] >= 0]
 
     document = DOC.using(corpus=texts.corpus, default=window.rows.start).read()
-    heaviest = window.values[
-        document - window.rows.start if document in window.rows else 0
-    ].argmax()
+    weights = window.values[document - window.rows.start if document in window.rows else 0]
+    heaviest = (weights[:_IN_SIGHT] if weights[:_IN_SIGHT].any() else weights).argmax()
     return document, TERM.using(reader=known).read() or window.terms[heaviest]
 
 

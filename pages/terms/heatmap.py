@@ -12,12 +12,13 @@ def show(texts: Texts, table: Table) -> None:
     window = shown_window(texts, table)
     titles = texts.corpus.title[window.rows.start : window.rows.stop]
     targets = [[url.link(doc=row + 1, term=term) for term in window.terms] for row in window.rows]
-    charts.heatmap(
-        "weights",
-        window.values,
-        titles,
-        window.terms,
-        ("Term", "Document", "Weight"),
-        targets=targets,
-    )
+    with window.place:
+        charts.heatmap(
+            "weights",
+            window.values,
+            titles,
+            window.terms,
+            ("Term", "Document", "Weight"),
+            targets=targets,
+        )
     explain(texts, table, *selected_cell(texts, table, window))

@@ -90,12 +90,12 @@ def _downloads(texts: Texts, table: Table, window: Window) -> None:
 def show(texts: Texts, table: Table) -> None:
     window = shown_window(texts, table)
     document, term = selected_cell(texts, table, window)
-    place = st.container()
+    place = window.place
     if _is_tiny(texts):
         beside, place = place.columns([1, 3], gap="medium")
         with beside:
             markup.show(*(_sentence(texts, row, term) for row in window.rows))
     with place:
         _grid(texts, window, document, term)
-        _downloads(texts, table, window)
+    _downloads(texts, table, window)
     explain(texts, table, document, term)

@@ -65,7 +65,7 @@ def _subwords(text: str) -> None:
                 markup.show(*chips, dir=markup.direction(text))
     st.caption(
         "A rare word is spelled out of common pieces. GPT-2 keeps the space (␣) before a word; "
-        "BERT marks a piece inside one with ##."
+        "BERT marks a piece inside one with ##. Part of a letter or an emoji shows as its bytes."
     )
 
 
@@ -92,13 +92,13 @@ def tokens_view(texts: Texts) -> None:
         forms = step("result", lexiscope.word_forms, text, analyzer)
         sources = [STEMMERS[name] for name in [anatomy.stemmer_of(analyzer)] if name]
         sources += ["lemmas by simplemma"] * ("Lemma" in forms)
-        markup.caption(" · ".join(sources) or "There are no stems or lemmas for this language.")
+        st.caption(" · ".join(sources) or "There are no stems or lemmas for this language.")
         tables.show(forms, "tokens", {"Token": lambda row: _link(row["Token"])})
     with right:
         st.subheader("n-grams", anchor=False)
         n = RUN_OF.control(width=140)
         grams = runs([word.term for word in compared[analyzer.tokenizer]], n, n)
-        st.caption(markup.counted(len(grams), f"{n}-gram"))
+        st.caption(f"{markup.counted(len(grams), 'run')} of {markup.counted(n, 'token')}")
         tables.show(
             pl.DataFrame({"n-gram": grams}, {"n-gram": pl.String}), "n-grams", tables.term("n-gram")
         )

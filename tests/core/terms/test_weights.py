@@ -110,14 +110,15 @@ def test_no_scikit_learn_code_where_it_would_differ():
 
 
 def test_views_of_a_table():
-    table = lexiscope.weigh(tokens_of(["b b a c", "", "c d d d"]), idf=None)
+    tokens = tokens_of(["b b a c", "", "c d d d"])
+    table = lexiscope.weigh(tokens, idf=None)
     assert lexiscope.window(table, range(1, 3), ["d", "a"]).tolist() == [[0, 0], [3, 0]]
     assert lexiscope.top_terms(table, range(3), 2).rows() == [
         (0, "b", 2), (0, "a", 1), (2, "d", 3), (2, "c", 1),
     ]  # fmt: skip
     assert lexiscope.vocabulary_table(table, ["c", "d"]).rows() == [("c", 2, 2, 1), ("d", 3, 1, 1)]
     assert term_views.matching_terms(table, "D, a").tolist() == [0, 3]
-    ordered = term_views.first_terms(table, None, np.arange(4), "weight", range(2, 3), 3)
+    ordered = term_views.first_terms(table, tokens, np.arange(4), "weight", range(2, 3), 3)
     assert ordered.tolist() == [3, 2, 0]
 
 
