@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from scipy import sparse
 
 from ..runtime.arrays import divide, largest, look_up, unit_rows
 from ..runtime.formulas import Line, fill, number, squared, sum_of
+from ..terms.counts import find_sorted
 from ..terms.weights import TF, Weighting, weigh, with_values
 from ..text.analyzer import Word
 from ..text.query import Query
@@ -157,14 +159,28 @@ def cosine_formula(x: np.ndarray, y: np.ndarray) -> list[Line]:
 class Bm25Index(KeywordIndex):
     def __init__(self, tokens: Tokens) -> None:
         counts = tokens.counts
-        frequency = np.diff(counts.indptr)
-        self.idf = np.log(1 + (len(tokens) - frequency + 0.5) / (frequency + 0.5))
+        self.frequency = np.diff(counts.indptr)
         damping = look_up(K1 * (1 - B + B * tokens.lengths / tokens.lengths.mean()), counts.indices)
         damping += counts.data
         super().__init__(tokens, with_values(counts, np.divide(counts.data, damping, out=damping)))
 
     def query_weights(self, columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        return counts * self.idf[columns]
+        return counts * self._idf(columns)
+
+    def _idf(self, columns: np.ndarray) -> np.ndarray:
+        frequency = self.frequency[columns]
+        return np.log(1 + (len(self.tokens) - frequency + 0.5) / (frequency + 0.5))
+
+    def answer(self, query: Query) -> Answer:
+        """A word that `free*` matches is as common as the pattern, or its rarest would decide."""
+        index, full = self, self.tokens.unfiltered if query.patterns else self.tokens
+        for found in query.patterns.values():
+            if len(found) and (found.stops - found.starts == 1).all():
+                terms = full.vocabulary.gather(np.unique(full.ids[found.starts]))
+                columns, index = find_sorted(self.tokens.vocabulary, terms), copy(index)
+                index.frequency = index.frequency.copy()
+                index.frequency[columns[columns >= 0]] = np.count_nonzero(found.counts)
+        return WordIndex.answer(index, query)
 
     def formula(self, words: list[Word], document: int) -> list[Line]:
         tokens, shares, lines = self.tokens, self.shares(words, document), []
@@ -177,13 +193,15 @@ class Bm25Index(KeywordIndex):
         worked_out = np.sort(largest(np.array(list(shares.values())), _MOST_WORKED_OUT))
         for column, typed in zip(columns[worked_out], times[worked_out], strict=True):
             if tf := tokens.counts[document, column]:
-                term, idf = tokens.vocabulary[int(column)], self.idf[column]
-                df = tokens.counts.indptr[column + 1] - tokens.counts.indptr[column]
+                term, idf = tokens.vocabulary[int(column)], float(self._idf(column))
+                df = self.frequency[column]
+                own = df == tokens.counts.indptr[column + 1] - tokens.counts.indptr[column]
+                name = f"“{term}”" if own else f"The pattern that matched “{term}”"
                 rarity = fill(_IDF, N=len(tokens), df=df, idf=idf)
                 again = rf"{typed} \times " * bool(typed > 1)
                 share = again + fill(_SHARE, idf=idf, tf=tf, K=damping, share=shares[term])
                 lines += [
-                    Line(f"“{term}” is in {df:,} of {len(tokens):,} documents", rarity),
+                    Line(f"{name} is in {df:,} of {len(tokens):,} documents", rarity),
                     Line(f"Its tf here is {tf:,}, so it adds", share),
                 ]
         return [*lines, total_formula(shares)]
@@ -191,5 +209,7 @@ class Bm25Index(KeywordIndex):
 
 def total_formula(shares: dict[str, float]) -> Line:
     added = sum_of((number(share) for share in shares.values() if share), _MOST_WORKED_OUT)
-    steps = dict.fromkeys([r"\text{score}", added, number(sum(shares.values()))])
+    steps = dict.fromkeys(
+        [r"\text{score}", added.replace("+ -", "- "), number(sum(shares.values()))]
+    )
     return Line("The score", " = ".join(steps))

@@ -10,7 +10,7 @@ from ..text import query as queries
 from ..text.passages import Original, Piece, Snippet
 from ..text.passages_layout import layout_of
 from ..text.tokens import Tokens
-from .blends import HybridIndex
+from .hybrid import HybridIndex
 from .keywords import Index
 from .meaning import EmbeddingIndex, WordPair
 

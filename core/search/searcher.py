@@ -12,7 +12,8 @@ from ..runtime.ranking import Hits, best
 from ..runtime.results import recall
 from ..text.query import Query, parse
 from ..text.tokens import Tokens
-from .blends import CombinedIndex, HybridIndex
+from .combined import CombinedIndex
+from .hybrid import HybridIndex
 from .keywords import Bm25Index, CosineIndex, Index
 from .meaning import EmbeddingIndex, LsaIndex, lsa_seconds
 from .ranking import Ranking
@@ -48,8 +49,7 @@ def _combined(options: Options) -> Index:
     with progress.part(0, 0.95):
         sentences = _sentence(options)
     with progress.part(0.95, 1):
-        related = recall(LsaIndex, options.tokens)
-    return CombinedIndex(recall(Bm25Index, options.tokens), related, sentences)
+        return CombinedIndex(options.tokens, sentences)
 
 
 class Method(NamedTuple):

@@ -8,7 +8,7 @@ from ..runtime.arrays import THREADS, even_batches, in_threads
 
 # Up to this many rows, an exact answer is as quick.
 _EXACT_ROWS = 600
-_SPARE, _ROUNDS = 24, 4
+_SPARE = 24
 # Multiplications in one step, and rows in one step of a dense product.
 _STEP_WORK, _STEP_ROWS = 500_000_000, 8192
 # A squared singular value under this share of the largest is rounding error.
@@ -71,8 +71,10 @@ def _leading_space(matrix: sparse.csc_array, width: int) -> tuple[np.ndarray, np
     basis -= 0.5
     basis *= np.sqrt(12 / len(basis))
     product = np.empty_like(basis)
-    for done in progress.over(range(_ROUNDS)):
-        is_last = done == _ROUNDS - 1
+    # Small tables can afford to converge further.
+    rounds = int(np.clip(1_000_000 // max(matrix.nnz, 1), 5, 8))
+    for done in progress.over(range(rounds)):
+        is_last = done == rounds - 1
         gram.times(basis, 0 if is_last else shift, product)
         if not is_last:
             squares, turn = np.linalg.eigh(_inner(product, product))

@@ -117,7 +117,7 @@ def show(texts: Texts) -> None:
     _groups(texts, found)
     with st.container(horizontal=True, vertical_alignment="center"):
         firsts = np.flatnonzero(found.first == np.arange(len(tokens)))
-        filters.keep_button(texts, firsts, "firsts")
+        filters.keep_button(texts, firsts, "firsts", "Keep one of each")
         label = "Add the group as a column"
         columns.add_button(
             "duplicates", "duplicate_group", label=label, threshold=threshold, by=by, **weighting

@@ -1,6 +1,6 @@
 """Search results as a list: title, score, snippet and each word's share."""
 
-from lexiscope.core.search.blends import CombinedIndex
+from lexiscope.core.search.combined import CombinedIndex
 from lexiscope.core.search.ranking import Ranking, Reasons
 from lexiscope.core.text.passages import Piece
 
@@ -42,7 +42,9 @@ def _shares(reasons: Reasons, score: float) -> Html:
 
 
 def _parts(reasons: Reasons) -> Html:
-    return markup.joined(markup.chip(f"{name} {z:+.1f}") for name, z in reasons.shares.items())
+    return markup.joined(
+        markup.chip(f"{name} {part:+.2f}") for name, part in reasons.shares.items()
+    )
 
 
 def _hit(texts: Texts, ranking: Ranking, typed: str, rank: int, document: int) -> list[Html]:
@@ -53,7 +55,7 @@ def _hit(texts: Texts, ranking: Ranking, typed: str, rank: int, document: int) -
         return tag("mark", piece.text) if piece.position in snippet.marked else piece.text
 
     place = min(snippet.marked, default=snippet.first or None)
-    title = document_link(texts, document, place)
+    title = document_link(texts, document, place, query=typed)
     label = labels_controls.label_of(texts, document)
     return [
         tag(

@@ -33,7 +33,7 @@ def _how_it_was_read(built: list[Built], ranking: Ranking, typed: str) -> None:
     notes = {
         "Not in these texts": unknown,
         "Without a word vector": [word for word in unused if word not in unknown],
-        "Left out by the sidebar's settings": [
+        "Removed as stop words": [
             word.spelling for word in query.loose if word.is_stop_word and not reads_all
         ],
         "In every document, so worth nothing": built[0].searcher.in_every_document(query),

@@ -2,15 +2,15 @@ import bm25s
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from pytest import approx
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 import lexiscope
-from lexiscope.core.search import pairs
-from lexiscope.core.search.searcher import METHODS
+from lexiscope.core.runtime import results
+from lexiscope.core.search import keywords, meaning
+from lexiscope.core.search.searcher import METHODS as ALL_METHODS
 from lexiscope.core.text.passages import snippet
 from lexiscope.core.text.query import did_you_mean, parse
 from tests.support.maths import (  # noqa: F401
@@ -26,6 +26,7 @@ from tests.support.maths import (  # noqa: F401
 )
 
 pytestmark = STRICT
+METHODS = [name for name, method in ALL_METHODS.items() if not method.needs_model]
 SPACE = [
     "A black hole",
     "The hole is black",
@@ -106,12 +107,12 @@ def test_shares_and_formulas_come_to_the_score(method, vectors, texts, query):
     tokens = tokens_of(
         texts, stem="english", stop_words=["the"] * (set("".join(texts)) > set("the "))
     )
-    searcher, parsed = lexiscope.Searcher(tokens, method, vectors=vectors), parse(tokens, query)
-    hits = searcher.search(query, 3)
+    ranking = lexiscope.Searcher(tokens, method, vectors=vectors).rank(query)
+    hits = ranking.best(3)
     assert len(hits.documents) == min(hits.total, 3)
     for document, score in zip(hits.documents.tolist(), hits.scores, strict=True):
-        assert sum(searcher.explain(parsed, document).shares.values()) == approx(score, abs=1e-5)
-        assert last_value(searcher.index.formula(parsed.kept, document)) == as_shown(score)
+        assert sum(ranking.explain(document).shares.values()) == approx(score, abs=1e-5)
+        assert last_value(ranking.formula(document)) == as_shown(score)
 
 
 def test_hybrid_is_the_mean_of_its_halves():
@@ -133,7 +134,10 @@ def test_hybrid_is_the_mean_of_its_halves():
         ('black -"black holes"', [1, 3]),
         ("black -the", [0, 3]),
         ("white-dwarf", [3]),
-        ('"white north', [2, 3]),
+        ('"white north', []),
+        ("dwa*|nor?h", [2, 3]),
+        ('"hole * black"', [1]),
+        ("black -ho*", [3]),
         ("dwarf -unicorn", [3]),
         ("-black", []),
         ('"" - the', []),
@@ -150,7 +154,7 @@ def test_ties_keep_document_order(method):
         tokens_of(["dog", "cat ant", "eel"] * 20), method, vectors=vectors_of()
     )
     assert searcher.search("cat ant", 7).documents.tolist() == list(range(1, 20, 3))
-    assert searcher.ranks("cat ant", np.array([4, 1])) == [2, 1]
+    assert searcher.rank("cat ant").ranks(np.array([4, 1])) == [2, 1]
 
 
 def test_unused_words_are_named_and_mended():
@@ -166,7 +170,7 @@ def test_unused_words_are_named_and_mended():
 def test_a_snippet_marks_the_original_text():
     text = "hole " + "filler " * 100 + "The BLACK, Holes’ edge " + "filler " * 100
     tokens = tokens_of([text, "other"], stop_words="english", stem="english")
-    found = lexiscope.Searcher(tokens).explain(parse(tokens, "the black hole"), 0).snippet
+    found = lexiscope.Searcher(tokens).rank("the black hole").explain(0).snippet
     assert [p.text for p in found.pieces if p.position in found.marked] == ["BLACK", "Holes"]
     assert "".join(piece.text for piece in found.pieces[1:-1]) in text
     assert snippet(tokens, 1, set()).pieces == [("other", 0)]
@@ -174,7 +178,7 @@ def test_a_snippet_marks_the_original_text():
 
 def test_a_snippet_with_nothing_to_mark():
     searcher = lexiscope.Searcher(tokens_of(["qq rr", "dog"]), "embedding", vectors=vectors_of())
-    found = searcher.explain(parse(searcher.tokens, "cat"), 0).snippet
+    found = searcher.rank("cat").explain(0).snippet
     assert ("".join(piece.text for piece in found.pieces), found.marked) == ("qq rr", set())
 
 
@@ -182,7 +186,7 @@ def test_closest_pairs_are_true_even_for_a_word_in_every_document():
     vectors = vectors_of(["cat", "kitten", "the"], [[1, 0], [4, 3], [0, 1]])
     tokens = tokens_of(["the kitten", "the"])
     searcher = lexiscope.Searcher(tokens, "embedding", vectors=vectors)
-    found = searcher.explain(parse(tokens, "the cat"), 0).pairs
+    found = searcher.rank("the cat").explain(0).pairs
     assert found == [("the", "the", approx(1)), ("cat", "kitten", approx(0.8))]
 
 
@@ -191,27 +195,24 @@ def test_embeddings_find_the_only_document():
     assert searcher.search("dog cat").scores == approx([1])
 
 
-def check_pairs(texts, k):
-    found = lexiscope.similar_pairs(lexiscope.weigh(tokens_of(texts), idf="smooth", norm="l2"), k)
-    cosines = cosine_similarity(TfidfVectorizer().fit_transform(texts)).round(9)
-    every = [(-cosines[a, b], a, b) for a, b in zip(*np.triu_indices(len(texts), 1), strict=True)]
-    expected = sorted(pair for pair in every if pair[0] < 0 and -pair[0] >= found.floor)[:k]
-    assert list(zip(found.first, found.second, strict=True)) == [pair[1:] for pair in expected]
-    assert found.cosines == approx([-pair[0] for pair in expected])
-    return found
+def test_a_pattern_s_words_are_as_common_as_the_pattern():
+    texts = ["free ant", "free bee", "free cat", "freedmen dog", "eel fox"]
+    ranking = lexiscope.Searcher(tokens_of(texts)).rank("free*")
+    expected = np.log(1 + 1.5 / 4.5) / (1 + 1.2)
+    assert ranking.scores == approx([expected] * 4 + [0])
+    assert last_value(ranking.formula(3)) == as_shown(expected)
 
 
-@given(corpora, st.integers(0, 12))
-def test_similar_pairs_against_brute_force(texts, k):
-    assert check_pairs(texts, k).floor == 0
+@pytest.mark.parametrize("method", ["bm25", "lsa"])
+def test_an_index_comes_back_from_disk(method, monkeypatch):
+    monkeypatch.setattr(results, "COSTLY_SECONDS", 0)
 
+    def searcher():
+        tokens = results.recall(lexiscope.tokenize, results.recall(lexiscope.load_sample, "news"))
+        return results.recall(lexiscope.Searcher, tokens, method)
 
-@pytest.mark.parametrize("k", [1, 10, 5000])
-@pytest.mark.parametrize("work", [0, 60_000])
-def test_similar_pairs_when_pruned_and_in_blocks(monkeypatch, k, work):
-    monkeypatch.setattr(pairs, "_PASS_WORK", work)
-    monkeypatch.setattr(pairs, "_BLOCK_WORK", 2000)
-    texts = random_texts(250, vocabulary=400)
-    found = check_pairs([*texts, "", texts[0], *(f"{text} w7" for text in texts[:20])], k)
-    assert found.floor > 0
-    assert len(found.first)
+    expected = searcher().search("bushfire")
+    results.empty_memory()
+    monkeypatch.setattr(meaning, "truncated_svd", None)
+    monkeypatch.setattr(keywords, "with_values", None)
+    assert searcher().search("bushfire").scores == approx(expected.scores)

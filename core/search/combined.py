@@ -1,0 +1,111 @@
+"""Keywords, related words and the sentence model in one score."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import largest, unit_rows
+from ..runtime.formulas import Line, fill
+from ..runtime.results import recall
+from ..text.analyzer import Word
+from ..text.query import Query, allowed
+from ..text.stemming import STEMMERS, made_for
+from ..text.tokens import Tokens
+from .keywords import Answer, Bm25Index, Index, total_formula
+from .meaning import LsaIndex
+from .sentences import SentenceIndex
+
+_BEST, _FEEDBACK_HITS = 10, 5
+# Each part's name, weight and source.
+PARTS = (
+    ("keywords", 0.25, "BM25"),
+    ("related words", 0.25, "the LSA cosine"),
+    ("meaning", 0.5, "the sentence model's cosine"),
+)
+_PART = r"<weight> \times \frac{<own> - <mean>}{<best> - <mean>} = <part>"
+
+
+class _Scale(NamedTuple):
+    """Puts the average document at 0 and the average of the best ones at 1."""
+
+    scores: np.ndarray
+    mean: float
+    best: float
+
+    @classmethod
+    def of(cls, scores: np.ndarray) -> "_Scale":
+        k = int(np.clip(len(scores) // 2, 1, _BEST))
+        return cls(scores, scores.mean(), np.partition(scores, -k)[-k:].mean())
+
+    def scaled(self) -> np.ndarray:
+        # Equal scores can leave a gap of rounding error.
+        gap = self.best - self.mean
+        return (self.scores - self.mean) / gap if gap > 1e-7 else np.zeros(len(self.scores))
+
+
+def _weighted(*scores: np.ndarray) -> np.ndarray:
+    parts = zip(PARTS, scores, strict=True)
+    return np.array([weight * _Scale.of(own).scaled() for (_, weight, _), own in parts])
+
+
+def _for_ranking(tokens: Tokens) -> Tokens:
+    """Without stop words and stemmed, whatever the settings: keywords rank much better so."""
+    words = tokens.content if len(tokens.content.ids) else tokens
+    if words.analyzer.stem or words.analyzer.lemmas:
+        return words
+    return words.variant(stem=made_for(tokens.language, STEMMERS))
+
+
+class CombinedIndex(Index):
+    def __init__(self, tokens: Tokens, sentences: SentenceIndex) -> None:
+        self.tokens, self.sentences = _for_ranking(tokens), sentences
+        self.keywords, self.related = recall(Bm25Index, self.tokens), recall(LsaIndex, self.tokens)
+
+    def knows(self, word: Word) -> bool:
+        return True
+
+    def like(self, document: int) -> np.ndarray:
+        indexes = self.keywords, self.related, self.sentences
+        return _weighted(*(index.like(document) for index in indexes)).sum(axis=0)
+
+    def answer(self, query: Query) -> Answer:
+        related, sentences = self.related, self.sentences
+        words = self.tokens.analyzer.words([word.spelling for word in query.kept])
+        words = [word for word in words if not word.is_stop_word]
+        by_words, asked = unit_rows(related.parts(words)[1].sum(axis=0)), sentences.point(query)
+        raw = [self.keywords.scores(words), related.cosines(by_words), sentences.cosines(asked)]
+
+        # The best hits say the same in the collection's own words, so they join the query.
+        first = _weighted(*raw).sum(axis=0) * allowed(self.tokens, query)
+        if hits := [int(hit) for hit in largest(first, _FEEDBACK_HITS) if first[hit] > 0]:
+            weights = 1 / np.arange(1, len(hits) + 1)
+            weights /= weights.sum()
+            passages = np.array([sentences.closest_vector(hit, asked) for hit in hits])
+            raw[1] = related.cosines(by_words + weights @ related.points[hits])
+            raw[2] = sentences.cosines(unit_rows(asked + weights @ passages))
+        parts = _weighted(*raw)
+        scores = parts.sum(axis=0)
+
+        def shares(document: int) -> dict[str, float]:
+            return {
+                name: float(own[document]) for (name, *_), own in zip(PARTS, parts, strict=True)
+            }
+
+        def formula(document: int) -> list[Line]:
+            lines = []
+            for (name, weight, source), own, part in zip(
+                PARTS, raw, parts[:, document], strict=True
+            ):
+                _, mean, best = _Scale.of(own)
+                worked = fill(
+                    _PART, weight=weight, own=own[document], mean=mean, best=best, part=part
+                )
+                said = f"{name.capitalize()}: {source}, from the average document to the best ones"
+                lines.append(Line(said, worked.replace("- -", "+ ") if part else "0"))
+            return [*lines, total_formula(shares(document))]
+
+        # Where no document stands out, as when there is only one, the cosine decides.
+        matches = (raw[0] > 0) | ((scores if scores.any() else raw[2]) > 0)
+        passage = partial(sentences.passages.best_passage, point=asked)
+        return Answer(scores, matches, shares, formula, passage)
