@@ -23,6 +23,7 @@ from .documents import document_link, document_opening
 from .markup import tag
 
 Row = dict[str, Any]
+_MOST_STYLED = 2000
 _POSITION = "Number"
 _PARQUET = "application/vnd.apache.parquet"
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -241,20 +242,29 @@ def grid(
 ) -> None:
     """A matrix of numbers, documents down."""
     whole_numbers = np.array_equal(values, values.round())
-    index = pd.Index([markup.shortened(title, 32) for title in titles], name="Document")
-    frame = pd.DataFrame(
-        values.astype(int) if whole_numbers else values.round(4), index, list(columns)
-    )
+    form = ",.0f" if whole_numbers else ",.4f"
+
+    def spelled(value: Any) -> str:
+        return format(value, form) if value else "0"
+
+    names = [markup.shortened(title, 32) for title in titles]
+    frame = pd.DataFrame(values, pd.Index(names, name="Document"), list(columns))
+    # Styling is slow, and pandas can do it only where no two rows have one name.
+    styled: Any = frame
+    if is_styled := values.size <= _MOST_STYLED and frame.index.is_unique:
+        styled = frame.style.format(spelled)
+        styled = styled.map(lambda value: "" if value else f"color:{markup.GREY}")
+    cells = np.vectorize(spelled)(values)
     # Streamlit sizes a column by a few of its cells, and would cut off the first digit of others.
-    longest = np.maximum(
-        np.char.str_len(frame.to_numpy().astype(str)).max(axis=0), list(map(_width, columns))
-    )
+    longest = np.maximum(np.char.str_len(cells).max(axis=0), list(map(_width, columns)))
     widths = {
-        name: st.column_config.Column(width=20 + 8 * min(int(n), 40))
+        name: st.column_config.NumberColumn(
+            width=20 + 8 * min(int(n), 40), format=None if is_styled else f"%{form}"
+        )
         for name, n in zip(columns, longest, strict=True)
     }
     st.dataframe(
-        frame,
+        styled,
         column_config=widths,
         height="content",
         row_height=30,
@@ -262,4 +272,6 @@ def grid(
         alt=alt,
         **selection,
     )
-    pins.offer_cells(alt, ["Document", *columns], frame.itertuples())
+    pins.offer_cells(
+        alt, ["Document", *columns], ([n, *row] for n, row in zip(names, cells, strict=True))
+    )
