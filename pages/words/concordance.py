@@ -113,6 +113,11 @@ def show(texts: Texts) -> None:
         markup.show(_summary(found, chosen), kind="soft")
         shown = p.LINE_PAGE.control(len(found), size)
     lines = step("result", found.lines, shown.start, shown.stop, context=context, column=beside)
+    if beside and beside in texts.added and texts.corpus.typed(beside).kind == "number":
+        # A result is shown rounded; one's own column, as written.
+        lines = lines.with_columns(
+            pl.nth(-1).cast(pl.Float64).round(4).cast(pl.String).str.strip_suffix(".0")
+        )
     _table(
         texts,
         lines,

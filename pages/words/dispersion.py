@@ -1,5 +1,6 @@
 """How often words occur in each document or group, and where."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,12 +21,25 @@ from .lookup import absent, matched, to_lines
 from .parameters import ACROSS, WORDS
 
 _MOST_FOLLOWED, _MOST_TICKS, _TICK_LENGTH = 6, 20, 26
+_CHAPTER = re.compile(
+    r"(?:\d+\. )?(?P<book>.{1,200}?), (?P<chapter>(?:\w{1,12} )?(?:\d+|[IVXLC]+)\b(?: \(\d+\))?)"
+)
 
 
 def tick_labels(names: Sequence[str]) -> list[str]:
-    """Shortened in the middle, since a chapter's number comes last."""
-    head, tail = 10, _TICK_LENGTH - 11
-    return [n if len(n) <= _TICK_LENGTH else f"{n[:head]}…{n[-tail:]}" for n in names]
+    """A chapter is named by its number, and by its book only if there are several."""
+    chapters = [_CHAPTER.match(name) for name in names]
+    if 2 * sum(map(bool, chapters)) <= len(names):
+        chapters = [None] * len(names)
+    several = len({found["book"] for found in chapters if found}) > 1
+
+    def label(name: str, found: re.Match[str] | None) -> str:
+        if found:
+            return f"{markup.shortened(found['book'], 12)}, " * several + found["chapter"]
+        # What tells long names apart often comes last.
+        return name if len(name) <= _TICK_LENGTH else f"{name[:14]}…{name[15 - _TICK_LENGTH :]}"
+
+    return list(map(label, names, chapters))
 
 
 def _rates(by_group: pl.DataFrame, words: list[str], across: str) -> None:
@@ -40,7 +54,10 @@ def _rates(by_group: pl.DataFrame, words: list[str], across: str) -> None:
         )
         for word, part in by_group.group_by("Word", maintain_order=True)
     ]
-    ticks = charts.ticks(tick_labels(groups.to_list()), every=-(-len(groups) // _MOST_TICKS))
+    ticks = charts.ticks(tick_labels(groups.to_list()), 40, every=-(-len(groups) // _MOST_TICKS))
+    ticks["ticklabeloverflow"] = "allow"
+    if sum(map(len, ticks["ticktext"])) > 40:
+        ticks["tickangle"] = -45
     x, alt = {"title": charts.plain([across])[0], **ticks}, "How often each word occurs"
     charts.show("frequency", traces, x, "Per 10,000 words", alt, showlegend=True, height=440)
     tables.downloads("frequency-by-group", lambda: by_group, by_group.shape)

@@ -107,8 +107,17 @@ def test_all_the_texts_by_parts_of_speech(nltk_data):
 
 
 def test_a_tick_keeps_its_chapters_number():
-    (label,) = tick_labels(["12. Alice's Adventures in Wonderland, CHAPTER XII"])
-    assert label.startswith("12. Alice") and label.endswith("CHAPTER XII") and len(label) <= 26
+    alice = [
+        "1. Alice in Wonderland, CHAPTER I. Down the Hole",
+        "2. Alice in Wonderland, CHAPTER II",
+    ]
+    assert tick_labels(alice) == ["CHAPTER I", "CHAPTER II"]
+    assert tick_labels([alice[0], "3. Emma, Chapter 1 (2)"]) == [
+        "Alice in…, CHAPTER I",
+        "Emma, Chapter 1 (2)",
+    ]
+    assert tick_labels(["Minutes of the general meeting 2019"]) == ["Minutes of the…eeting 2019"]
+    assert tick_labels(["1. Fine, but I left", "2. Good"]) == ["1. Fine, but I left", "2. Good"]
 
 
 def test_key_words_offer_only_the_groups_that_pass_the_filter():
