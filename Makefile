@@ -1,7 +1,8 @@
 # The first of these that gensim has wheels for makes .venv. To choose: make run PYTHON=/path/to/python
 PYTHON ?= python3 python3.13 python3.12 python3.11 python
 IS_SUPPORTED = import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
-BIN = .venv/bin
+VENV ?= .venv
+BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --disable-pip-version-check
 
 # Lets `import lexiscope` find this checkout from any folder.
@@ -9,33 +10,33 @@ FINDABLE = import pathlib, site; pathlib.Path(site.getsitepackages()[0], "lexisc
 
 .PHONY: run test bench lint
 
-run: .venv/requirements.stamp
+run: $(VENV)/requirements.stamp
 	@$(BIN)/python -c '$(FINDABLE)'
 	$(BIN)/streamlit run app.py $(ARGS)
 
-test: .venv/requirements-dev.stamp
+test: $(VENV)/requirements-dev.stamp
 	$(BIN)/python -m pytest $(ARGS)
 
-bench: .venv/requirements-dev.stamp
+bench: $(VENV)/requirements-dev.stamp
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: .venv/requirements-dev.stamp
+lint: $(VENV)/requirements-dev.stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-.venv/requirements.stamp: requirements.txt | $(BIN)/pip
+$(VENV)/requirements.stamp: requirements.txt | $(BIN)/pip
 	$(INSTALL) -r requirements.txt
 	@touch $@
 
-.venv/requirements-dev.stamp: requirements-dev.txt requirements.txt | $(BIN)/pip
+$(VENV)/requirements-dev.stamp: requirements-dev.txt requirements.txt | $(BIN)/pip
 	$(INSTALL) -r requirements-dev.txt
-	@touch $@ .venv/requirements.stamp
+	@touch $@ $(VENV)/requirements.stamp
 
 # pip arrives last, so an environment that was left half-made is made again.
 $(BIN)/pip:
 	@for python in $(PYTHON); do \
-		if "$$python" -c '$(IS_SUPPORTED)' 2>/dev/null; then exec "$$python" -m venv .venv; fi; \
+		if "$$python" -c '$(IS_SUPPORTED)' 2>/dev/null; then exec "$$python" -m venv $(VENV); fi; \
 	done; \
 	echo "Lexiscope needs Python 3.11, 3.12 or 3.13: install one, or name it with PYTHON=/path/to/python." >&2; \
 	exit 1

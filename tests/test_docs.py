@@ -25,7 +25,9 @@ def test_the_docs_code_runs(tmp_path, monkeypatch):
 
 
 def test_every_public_name_is_described():
-    manual = (ROOT / "docs/python.md").read_text("utf-8")
+    manual = "".join(
+        doc.read_text("utf-8") for doc in DOCS if "python" in doc.as_posix().split("docs")[-1]
+    )
     assert [name for name in lexiscope.__all__ if not re.search(rf"[`.(]{name}\b", manual)] == []
 
 

@@ -38,7 +38,12 @@ def _lines() -> Iterator[str]:
         yield f"### `/{page.removeprefix('texts')}`\n" if is_own else FIRST_HEADING
         yield "| Name | Sets | Values |" + " Views |" * is_own + " Cleared by a change in |"
         yield "|---" * (4 + is_own) + "|"
-        yield from (_row(parameter, is_own) for parameter in DECLARED[page])
+        yield from (
+            _row(parameter, is_own)
+            for parameter in sorted(
+                DECLARED[page], key=lambda each: (each.name != "view", each.name)
+            )
+        )
         yield ""
 
 

@@ -48,7 +48,9 @@ def install(target, folder):
 def source(tmp_path_factory):
     """The work tree as it is now, with what a developer leaves lying in it."""
     folder = tmp_path_factory.mktemp("source") / "checkout"
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache"))
+    shutil.copytree(
+        ROOT, folder, symlinks=True, ignore=shutil.ignore_patterns(".venv*", ".git", ".*_cache")
+    )
     (folder / ".streamlit/secrets.toml").write_text('KEY = "private"')
     run(sys.executable, "-m", "compileall", "-q", folder / "lexiscope")
     return folder
@@ -119,20 +121,22 @@ print(json.dumps([lexiscope.__file__, names, list(sys.modules)]))"""
     assert not HEAVY & set(modules)
 
 
-@pytest.mark.parametrize("name", ["lexiscope.core", "core"])
-def test_the_second_process_reads_files_under_either_name(from_wheel, name, tmp_path):
+def test_the_second_process_is_not_misled_by_the_users_own_scripts(from_wheel, tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "a.md").write_text("Some **bold** words")
     leave_namesakes(texts)
-    # The app imports `core` from its own folder, which Streamlit later takes off the path.
-    folder = from_wheel.packages / "lexiscope" if name == "core" else tmp_path
-    script = f"""import os, sys
-sys.path.insert(0, {str(folder)!r})
-import {name} as found
-del sys.path[0]
-os.chdir("texts")
-print(found.read("a.md").texts[0])"""
+    script = "import os, lexiscope; os.chdir('texts'); print(lexiscope.read('a.md').texts[0])"
     assert run(from_wheel.python, "-c", script) == "Some bold words\n"
+
+
+@pytest.mark.parametrize("in_checkout", [False, True])
+def test_the_app_loads_one_copy_of_the_code(from_wheel, in_checkout):
+    script = """import runpy, sys, lexiscope
+sys.path.insert(0, str(lexiscope.ROOT))  # As Streamlit does.
+runpy.run_path(lexiscope.ROOT / "app.py")
+print([name for name in sys.modules if name.endswith("runtime.errors") and "streamlit" not in name])"""
+    printed = run(from_wheel.python, "-c", script, cwd=ROOT if in_checkout else None)
+    assert printed == "['lexiscope.core.runtime.errors']\n"
 
 
 def test_the_command_serves_a_deep_link_with_safe_defaults(installed, tmp_path):

@@ -211,6 +211,8 @@ class Visitor:
         self.click(self.option(label, name))
 
     def paste(self, text: str, button: str = "Load") -> None:
+        if not self.field("Your text").count():
+            self.press("Paste")
         self.field("Your text").fill(text)
         self.press(button)
 

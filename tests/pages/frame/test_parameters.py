@@ -5,7 +5,7 @@ from lexiscope.pages.frame import manual, parameters
 from tests.support.views import PAGES
 
 
-def after(page, link, **changes):
+def after(page, link, /, **changes):
     params = {key: [value] for key, value in link.items()}
     return {k: v for k, (v,) in parameters.with_changes(page, params, changes).items()}
 
