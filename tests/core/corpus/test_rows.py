@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import polars as pl
+import pytest
 
 import lexiscope
 from lexiscope import Corpus
@@ -60,3 +61,15 @@ def test_results_follow_the_users_columns_and_never_replace_them():
         (1, 5, 9, "z"),
     ]
     assert document_rows(FILE, [], {"score": []}).shape == (0, 6)
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+def test_a_file_comes_back_from_its_link_cell_for_cell(tmp_path, copies):
+    lines = [
+        f"0{n * 7919},Tea &amp; cake were fine {n**3},31-Jul-18\n,,1-Aug-18\n"
+        for n in range(copies)
+    ]
+    (path := tmp_path / "a.csv").write_text("code,review,when\n" + "".join(lines))
+    corpus = lexiscope.open_corpus(lexiscope.save_corpus(lexiscope.read(path)).reference)
+    assert corpus.texts[0].startswith("Tea & cake")
+    assert lexiscope.export_table(corpus).drop("row").equals(pl.read_csv(path, infer_schema=False))
