@@ -1,27 +1,35 @@
-"""From an action to its painted result in Chromium, on the news sample and the medium corpus."""
+"""From an action to its painted result in Chromium, beside a bare Streamlit page in the same run."""
 
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import WebSocket
+from playwright.sync_api import Browser, WebSocket
 
 import lexiscope
 from lexiscope.core.runtime.settings import settings
-from lexiscope.core.storage import references
 from tests.support.browser import Visitor, chromium, serve
 
 from .corpora import texts_of
 from .timing import duration, table
 
 WORDS = ["water", "market", "night", "police", "family"]
+_BARE = str(Path(__file__).with_name("bare.py"))
 
 
 def typing(label: str, visitor: Visitor, text: str) -> Callable[[], None]:
-    visitor.field(label).fill(text)
-    return partial(visitor.field(label).press, "Enter")
+    visitor.field(label).focus()
+    visitor.field(label).select_text()
+
+    def act() -> None:
+        visitor.page.keyboard.insert_text(text)
+        visitor.page.keyboard.press("Control+Enter" if is_area else "Enter")
+
+    is_area = visitor.field(label).evaluate("box => box.tagName") == "TEXTAREA"
+    return act
 
 
 def choosing(label: str, visitor: Visitor, name: str) -> Callable[[], None]:
@@ -36,70 +44,36 @@ class Action(NamedTuple):
     name: str
     link: str
     prepare: Callable[[Visitor, str], Callable[[], None]]
-    values: Sequence[str]  # each one new, so that no result is cached
-
-
-def _document(label: str, visitor: Visitor, number: str) -> Callable[[], None]:
-    field = visitor.main.locator(f"input[aria-label^='{label}']")
-    if field.get_attribute("role") != "combobox":
-        field.fill(number)
-        return partial(field.press, "Enter")
-    field.click()
-    return visitor.page.get_by_role("option").nth(int(number) - 1).click
+    values: Sequence[str]
+    # What the bare page shows in its place.
+    kind: str = "table"
 
 
 ACTIONS = [
-    Action(
-        "Texts: stop words", "/?", partial(choosing, "Stop words"), ["English", "French", "German"]
-    ),
-    Action("Texts: read a document", "/?view=read", partial(_document, "Document"), "234"),
-    Action("Terms: preset", "/terms?", pressing, ["Counts", "scikit-learn", "Textbook"]),
-    Action("Terms: filter", "/terms?", partial(typing, "Terms containing"), WORDS),
+    Action("Terms: preset", "/terms?", pressing, ["Counts", "Textbook"] * 3, "grid"),
+    Action("Terms: filter", "/terms?", partial(typing, "Terms containing"), WORDS, "grid"),
     Action(
         "Terms: stemming",
         "/terms?",
         partial(choosing, "Stemming"),
         ["English stems", "Porter stems", "French stems"],
+        "grid",
     ),
     Action(
-        "Search: query",
-        "/search?",
-        partial(typing, "Query"),
-        [f"the {word} people" for word in WORDS],
+        "Search: query", "/search?", partial(typing, "Query"), [f"the {w} people" for w in WORDS]
     ),
+    Action("Words: commonest", "/words?", pressing, ["Pairs", "Words"] * 3, "chart"),
     Action(
-        "Search: method",
-        "/search?q=oil+prices",
-        partial(choosing, "Method"),
-        ["TF-IDF cosine", "Count cosine", "BM25"],
+        "Words: in context", "/words?view=concordance", partial(typing, "Word or phrase"), WORDS
     ),
-    Action("Words: n-grams", "/words?", pressing, ["Pairs", "Triples", "Words"]),
-    Action(
-        "Words: concordance", "/words?view=concordance", partial(typing, "Word or phrase"), WORDS
-    ),
-    Action(
-        "Words: collocations",
-        "/words?view=collocations",
-        pressing,
-        ["PMI", "t-score", "Log-likelihood"],
-    ),
-    Action(
-        "Embeddings: query on the map",
-        "/embeddings?",
-        partial(typing, "Place a query on the map"),
-        WORDS,
-    ),
-    Action(
-        "Embeddings: nearest",
-        "/embeddings?view=neighbours",
-        partial(_document, "Nearest to"),
-        "234",
-    ),
+    Action("Words: pairs", "/words?view=collocations", pressing, ["PMI", "t-score"] * 3),
+    Action("Map: query", "/embeddings?", partial(typing, "Place a query on the map"), WORDS, "map"),
     Action(
         "Perplexity: α",
         "/perplexity?",
         partial(choosing, "Additive smoothing, α"),
         ["1", "0.5", "0.0001"],
+        "chart",
     ),
     Action(
         "Perplexity: a sentence",
@@ -108,12 +82,21 @@ ACTIONS = [
         [f"the {word} is here" for word in WORDS],
     ),
     Action("Classify: word list", "/classify?view=count", partial(typing, "Positive words"), WORDS),
+    Action(
+        "Compare: a word", "/compare?measure=rate&by=kind", partial(typing, "Words"), WORDS, "chart"
+    ),
 ]
 
 
-def _timed(visitor: Visitor, action: Action, corpus: str, received: list[int]) -> tuple[float, int]:
+def _timed(visitor: Visitor, action: Action, link: str) -> tuple[float, int]:
     """The median time, and the most bytes that one action brought."""
-    visitor.open(f"{action.link}&corpus={corpus}").start_if_asked()
+    received: list[int] = []
+
+    def listen(socket: WebSocket) -> None:
+        socket.on("framereceived", lambda frame: received.append(len(frame)))
+
+    visitor.page.once("websocket", listen)
+    visitor.open(link).start_if_asked()
     times, sizes = [], []
     for value in action.values:
         act = action.prepare(visitor, value)
@@ -127,32 +110,52 @@ def _timed(visitor: Visitor, action: Action, corpus: str, received: list[int]) -
     return statistics.median(times), max(sizes)
 
 
-def measure(shape: str = "documents") -> None:
-    medium = references.save_corpus(
-        lexiscope.Corpus.from_texts(texts_of("medium", shape))
-    ).reference
-    received: list[int] = []
-
-    def listen(socket: WebSocket) -> None:
-        socket.on("framereceived", lambda frame: received.append(len(frame)))
-
-    def rows(visitor: Visitor) -> Iterator[list[str]]:
-        for action in ACTIONS:
-            (small, _), (large, size) = (
-                _timed(visitor, action, c, received) for c in ("news", medium)
-            )
-            yield [
-                action.name,
-                duration(small),
-                duration(large),
-                f"{large / small:.1f}",
-                f"{size / 1000:,.0f} kB",
-            ]
-
-    with serve(settings().data_dir) as server, chromium() as browser:
-        visitor = Visitor(browser, server)
-        visitor.page.on("websocket", listen)
+def _first_result(browser: Browser, script: str, link: str) -> float:
+    """From the command to the painted page: the best of three."""
+    times = []
+    for _ in range(3):
         start = time.perf_counter()
-        visitor.open()
-        title = f"In the browser, as {shape} (a new server's first page: {duration(time.perf_counter() - start)})"
-        table(title, ["Action", "News", "Medium", "Ratio", "Sent"], rows(visitor))
+        with serve(settings().data_dir, {"LEXISCOPE_RESULTS_MB": "0"}, script) as server:
+            visitor = Visitor(browser, server).open(link)
+            times.append(time.perf_counter() - start)
+            visitor.page.context.close()
+    return min(times)
+
+
+def _saved(texts: list[str]) -> str:
+    kinds = {"kind": ["ABC"[3 * row // len(texts)] for row in range(len(texts))]}
+    return lexiscope.save_corpus(lexiscope.Corpus.from_texts(texts, metadata=kinds)).reference
+
+
+def _rows(browser: Browser, shape: str) -> Iterator[list[str]]:
+    for name, link, kind in (("overview", "/", "chart"), ("Terms", "/terms", "grid")):
+        floor = _first_result(browser, _BARE, f"/?kind={kind}")
+        ours = _first_result(browser, "app.py", link)
+        yield [
+            f"A new server: {name}",
+            duration(floor),
+            duration(ours),
+            f"{ours / floor:.1f}",
+            "",
+            "",
+        ]
+    with serve(settings().data_dir, script=_BARE) as server:
+        box, visitor = Action("", "", partial(typing, "Box"), WORDS * 2), Visitor(browser, server)
+        bare = {k: _timed(visitor, box, f"/?kind={k}")[0] for k in {a.kind for a in ACTIONS}}
+        visitor.page.context.close()
+    corpora = [_saved(texts_of(size, shape)) for size in ("small", "medium")]
+    with serve(settings().data_dir) as server:
+        visitor = Visitor(browser, server)
+        for action in ACTIONS:
+            (small, _), (medium, size) = (
+                _timed(visitor, action, f"{action.link}&corpus={corpus}") for corpus in corpora
+            )
+            floor = bare[action.kind]
+            times = duration(floor), duration(small), f"{small / floor:.1f}", duration(medium)
+            yield [action.name, *times, f"{size / 1000:,.0f} kB"]
+
+
+def measure(shape: str = "documents") -> None:
+    with chromium() as browser:
+        header = ["Action", "Bare page", "Small", "Ratio", "Medium", "Sent"]
+        table(f"In the browser, as {shape}", header, _rows(browser, shape))

@@ -1,100 +1,172 @@
 """The server's memory, and many visitors at once. All traffic stays on loopback."""
 
+import re
+import statistics
 import tempfile
 import time
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-
-import psutil
-from playwright.sync_api import Browser
+from urllib.parse import urlsplit
 
 import lexiscope
 from lexiscope.core.runtime.settings import settings
-from lexiscope.core.storage import references
 from tests.support.browser import Server, Visitor, chromium, serve
+from tests.support.installed_app import Page, visiting
 
-from .browser import ACTIONS
 from .corpora import texts_of
 from .timing import duration, table
 
 VISITORS = 20
-CORPORA = 200
-MORE_VIEWS = [
-    "/search?method=lsa",
-    "/search?view=pairs",
-    "/words?view=key",
-    "/words?view=tags",
-    "/embeddings?view=topics",
-    "/perplexity?view=generate",
-    "/classify?view=learn",
+PAGES = [
+    "/?",
+    "/terms?",
+    "/search?",
+    "/words?",
+    "/embeddings?",
+    "/perplexity?",
+    "/classify?",
+    "/compare?",
 ]
+MIXED = [
+    "/terms?corpus=gutenberg&longest=5",
+    "/terms?corpus=gutenberg&longest=4&stem=english",
+    "/terms?corpus=gutenberg&longest=5&stop=english",
+    "/?corpus=gutenberg&split=words&run=1",
+    "/search?corpus=gutenberg&split=paragraphs&method=lsa",
+    "/perplexity?corpus=movie-reviews",
+    "/classify?corpus=movie-reviews",
+    "/embeddings?corpus=news&view=topics",
+    "/search?corpus=news&method=combined",
+    "/words?corpus=inaugural&view=key&phrase=3",
+]
+_CAP_BYTES = 2_000_000_000
+_CGROUPS = Path("/sys/fs/cgroup")
 
 
-def memory(server: Server, peak: bool = False) -> str:
-    used, status = psutil.Process(server.pid).memory_info().rss, Path(f"/proc/{server.pid}/status")
-    if peak and status.exists():
-        used = int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024
-    return f"{used / 1e9:.2f} GB"
+def _peak(server: Server) -> str:
+    status = Path(f"/proc/{server.pid}/status").read_text()
+    return f"{int(status.split('VmHWM:')[1].split()[0]) * 1024 / 1e9:.2f} GB"
 
 
-def _every_page(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple[str, str]]:
+def _saved(texts: list[str]) -> str:
     halves = {"label": [row < len(texts) / 2 for row in range(len(texts))]}
-    corpus = references.save_corpus(lexiscope.Corpus.from_texts(texts, metadata=halves)).reference
-    visitor = Visitor(browser, server)
-    pages = ["/?", "/terms?", "/search?", "/words?", "/embeddings?", "/perplexity?", "/classify?"]
-    for name, links in (
-        ("Every page", pages),
-        ("Then their other views", [*dict.fromkeys(a.link for a in ACTIONS), *MORE_VIEWS]),
-    ):
-        for link in links:
-            visitor.open(f"{link}&corpus={corpus}").start_if_asked()
-        yield f"{name}, medium corpus", f"{memory(server)}, peak {memory(server, peak=True)}"
+    return lexiscope.save_corpus(lexiscope.Corpus.from_texts(texts, metadata=halves)).reference
 
 
-def _follow_with_own_texts(link: str, visitor: Visitor) -> None:
-    visitor.follow(f"{link}&corpus={visitor.params['corpus'][0]}")
+def _visit(server: Server, link: str) -> Page:
+    parts = urlsplit(link)
+    with visiting(server, parts.path.strip("/"), parts.query) as page:
+        return page
 
 
-def _crowd(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple[str, str]]:
-    visitors = [Visitor(browser, server).open() for _ in range(VISITORS)]
+@contextmanager
+def _server(environment: Mapping[str, str] | None = None) -> Iterator[Server]:
+    """With the user's downloads, but none of the results of another trial."""
     with tempfile.TemporaryDirectory() as folder:
-        for number, visitor in enumerate(visitors):
-            file = Path(folder, f"visitor{number}x.txt")
-            file.write_text(
-                "\n\n".join([file.stem, *texts[number * 1000 : (number + 1) * 1000]]), "utf-8"
-            )
-            visitor.upload(file)
-    start = time.perf_counter()
-    Visitor.together(visitors, lambda visitor: visitor.button("Load").dispatch_event("click"))
-    everyone = "+".join(f"visitor{number}x" for number in range(VISITORS))
-    for link in ("/terms?", "/perplexity?", f"/search?q={everyone}"):
-        Visitor.together(visitors, partial(_follow_with_own_texts, link))
-    seen = [set(visitor.main.locator("article mark").all_inner_texts()) for visitor in visitors]
-    own = sum(marks == {f"visitor{number}x"} for number, marks in enumerate(seen))
-    errors = server.log.read_text().count("Traceback")
-    took = duration(time.perf_counter() - start)
-    outcome = f"{own} found only their own text, {errors} errors, {took}, {memory(server)}"
-    yield f"{VISITORS} visitors load a file and open three pages, at once", outcome
+        for kept in settings().data_dir.glob("*/"):
+            if kept.name != "results":
+                Path(folder, kept.name).symlink_to(kept)
+        with serve(Path(folder), environment) as server:
+            yield server
 
 
-def _many_corpora(browser: Browser, server: Server, texts: list[str]) -> Iterator[tuple[str, str]]:
-    visitor, readings = Visitor(browser, server).open(), []
-    for number in range(1, CORPORA + 1):
-        corpus = references.save_corpus(lexiscope.Corpus.from_texts(texts[number::20])).reference
-        with visitor.rerun():
-            visitor.follow(f"/terms?corpus={corpus}")
-        if number % 50 == 0:
-            readings.append(memory(server))
-    yield "After 50, 100, 150 and 200 corpora of 250,000 words", ", ".join(readings)
+def _every_page(size: str) -> Iterator[tuple[str, str]]:
+    corpus, times = _saved(texts_of(size)), []
+    with _server() as server, chromium() as browser:
+        visitor = Visitor(browser, server)
+        for link in PAGES:
+            start = time.perf_counter()
+            visitor.open(f"{link}&corpus={corpus}").start_if_asked()
+            problems = visitor.page.locator("[data-testid=stAlert], [data-testid=stException]")
+            said = "".join(f" ({text})" for text in problems.all_inner_texts())
+            times.append(f"`{link[:-1]}` {time.perf_counter() - start:.0f} s{said}")
+        yield f"Every page in Chromium, {size} corpus", f"peak {_peak(server)}: {', '.join(times)}"
 
 
-def measure() -> None:
+def _five_corpora() -> Iterator[tuple[str, str]]:
     texts = texts_of("medium")
+    corpora = [_saved(texts[number:]) for number in range(5)]
 
-    def rows() -> Iterator[tuple[str, str]]:
-        for trial in (_every_page, _crowd, _many_corpora):
-            with serve(settings().data_dir) as server, chromium() as browser:
-                yield from trial(browser, server, texts)
+    def typical(visited: list[str]) -> float:
+        times = []
+        for word in ("oil", "water", "market", "night", "police"):
+            for corpus in visited:
+                start = time.perf_counter()
+                _visit(server, f"/search?corpus={corpus}&q={word}+people+{len(visited)}")
+                times.append(time.perf_counter() - start)
+        return statistics.median(times[len(visited) :])
 
-    table("Memory and load", ["Trial", "Outcome"], rows())
+    with _server() as server:
+        alone, together = typical(corpora[:1]), typical(corpora)
+        outcome = (
+            f"{duration(together)} a query, against {duration(alone)} alone; peak {_peak(server)}"
+        )
+    yield "Five visitors take turns, with 5 million words each", outcome
+
+
+@contextmanager
+def _capped(server: Server) -> Iterator[str]:
+    """In a control group of its own, as in a container. Needs root on Linux."""
+    is_first_version = (_CGROUPS / "memory").is_dir()
+    own = re.search(r"(?m)^\d+:(?:memory)?:/(.*)", Path("/proc/self/cgroup").read_text())
+    parent = _CGROUPS / "memory" / (own[1] if own else "") if is_first_version else _CGROUPS
+    group = parent / f"lexiscope-{server.pid}"
+    try:
+        group.mkdir()
+    except OSError:
+        yield "with no cap, which needs root"
+        return
+    try:
+        (group / ("memory.limit_in_bytes" if is_first_version else "memory.max")).write_text(
+            str(_CAP_BYTES)
+        )
+        (group / "cgroup.procs").write_text(str(server.pid))
+        yield "under a cap of 2 GB"
+    finally:
+        for pid in (group / "cgroup.procs").read_text().split():
+            (parent / "cgroup.procs").write_text(pid)
+        group.rmdir()
+
+
+def _crowd() -> Iterator[tuple[str, str]]:
+    image = dict(
+        re.findall(r"(LEXISCOPE_\w+_MB)=(\d+)", (lexiscope.ROOT / "Dockerfile").read_text())
+    )
+    texts, everyone = texts_of("medium"), "+".join(f"visitor{n}x" for n in range(VISITORS))
+    own = [_saved([f"visitor{n}x", *texts[n::VISITORS]]) for n in range(VISITORS)]
+
+    def browse(number: int) -> list[Page]:
+        links = [
+            MIXED[number % len(MIXED)],
+            *(f"{page}&corpus={own[number]}" for page in PAGES[:4]),
+        ]
+        links += [f"{PAGES[4 + number % 4]}&corpus={own[number]}"]
+        return [
+            _visit(server, link) for link in [*links, f"/search?corpus={own[number]}&q={everyone}"]
+        ]
+
+    with _server(image) as server, _capped(server) as cap, ThreadPoolExecutor(VISITORS) as pool:
+        start = time.perf_counter()
+        visits = list(pool.map(browse, range(VISITORS)))
+        took, pages = time.perf_counter() - start, [page for visit in visits for page in visit]
+        found = [set(re.findall(r"<mark>(visitor\d+x)", visit[-1].text)) for visit in visits]
+        yield (
+            f"{VISITORS} visitors open {len(pages)} mixed links at once, with the image's settings, {cap}",
+            f"{sum('exception' in page.kinds for page in pages)} errors, "
+            f"{sum('alert' in page.kinds for page in pages)} refusals, "
+            f"{sum(marks == {f'visitor{n}x'} for n, marks in enumerate(found))} found only their own text, "
+            f"{took:.0f} s, peak {_peak(server)}",
+        )
+
+
+def measure(only: str = "") -> None:
+    trials = {
+        "medium": _every_page("medium"),
+        "five": _five_corpora(),
+        "crowd": _crowd(),
+        "large": _every_page("large"),
+    }
+    rows = (row for name, trial in trials.items() if re.search(only, name) for row in trial)
+    table("Memory and load", ["Trial", "Outcome"], rows)

@@ -47,7 +47,7 @@ _PAINTED = """async (before) => {
     '[data-test-script-state]:not([data-test-script-state=notRunning]), [data-stale=true], '
     + '[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))');
   const done = () => window.runsEnded > before && !busy() && document.querySelector("h1");
-  const limit = performance.now() + 90000;
+  const limit = performance.now() + 600000;
   for (let calm = 0; calm < 2; ) {
     if (performance.now() > limit) {
       throw new Error(`${location.href.slice(0, 99)} waits for ${busy()?.outerHTML.slice(0, 99)}`);
@@ -69,6 +69,9 @@ class Server(NamedTuple):
     pid: int
     log: Path
 
+    def url(self, path: str, scheme: str = "http") -> str:
+        return f"{self.address.replace('http', scheme)}/_stcore/{path}"
+
 
 def free_port() -> int:
     with socket.socket() as probe:
@@ -78,7 +81,7 @@ def free_port() -> int:
 
 @contextmanager
 def serve(
-    data_dir: Path, environment: Mapping[str, str] | None = None, folder: Path = ROOT
+    data_dir: Path, environment: Mapping[str, str] | None = None, script: str = "app.py"
 ) -> Iterator[Server]:
     port = free_port()
     data_dir.mkdir(parents=True, exist_ok=True)
@@ -88,22 +91,20 @@ def serve(
         "-m",
         "streamlit",
         "run",
-        "app.py",
+        script,
         f"--server.port={port}",
         "--server.headless=true",
     ]
     variables = {**os.environ, "LEXISCOPE_DATA_DIR": str(data_dir), **(environment or {})}
     with (
         log.open("w") as output,
-        subprocess.Popen(
-            command, cwd=folder, env=variables, stdout=output, stderr=output
-        ) as process,
+        subprocess.Popen(command, cwd=ROOT, env=variables, stdout=output, stderr=output) as process,
     ):
         try:
-            for _ in range(600):
+            for _ in range(4000):
                 with suppress(OSError), urlopen(f"{address}/_stcore/health", timeout=5):
                     break
-                time.sleep(0.1)
+                time.sleep(0.03)
             else:
                 raise RuntimeError(f"The server did not start:\n{log.read_text()}")
             yield Server(address, process.pid, log)

@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 300
 
 
 class Server(NamedTuple):
@@ -70,7 +70,13 @@ def is_up(server):
 @contextmanager
 def visiting(server, page="", query=""):
     """Runs a page to its end, and keeps the visit open."""
-    with connect(server.url("stream", "ws"), proxy=None, max_size=None) as stream:
+    with connect(
+        server.url("stream", "ws"),
+        proxy=None,
+        max_size=None,
+        ping_interval=None,
+        open_timeout=PATIENCE_SECONDS,
+    ) as stream:
         request = BackMsg(rerun_script={"page_name": page, "query_string": query})
         stream.send(request.SerializeToString())
         session, elements = None, []
