@@ -157,6 +157,8 @@ def in_sidebar(texts: "Texts") -> None:
     with st.expander(f"Labels: {len(known):,}", icon=":material/sell:", key="labels_panel"):
         _counts(texts)
         st.caption(f"Filter, colour and classify by their column, `{COLUMN}`.")
+        if texts.origin.kind == "link":
+            st.caption("The server keeps them, with a copy of these texts' link.")
         if settings().expiry_days and (expires := describe(reference).expires):
             st.caption(f"They are kept until {expires:%d %B %Y}. Documents has their download.")
         if absent := labels.count_absent(texts):
