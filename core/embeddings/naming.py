@@ -25,6 +25,12 @@ def are_telling(tokens: Tokens) -> np.ndarray:
     return tokens.is_content & wordlike
 
 
+def first_copies(tokens: Tokens) -> np.ndarray:
+    """Which documents repeat no earlier one."""
+    copies = tokens.corpus.copies
+    return np.diff(np.maximum.accumulate(copies), prepend=-1) > 0
+
+
 def _stretches(
     words: Tokens, labels: np.ndarray, groups: int
 ) -> tuple[Sequences, np.ndarray, np.ndarray]:
@@ -74,7 +80,9 @@ def distinctive_phrases(tokens: Tokens, labels: np.ndarray, groups: int) -> list
     plain = tokens.unstemmed
     kept = np.append(are_telling(plain), False)[plain.term_of_written]
     telling[words.term_of_written[kept]] = True
-    sample, owners, sizes = _stretches(words, labels, groups)
+    # A text that is repeated would make a phrase of any words in it.
+    once = np.where(first_copies(tokens), labels, -1)
+    sample, owners, sizes = _stretches(words, once, groups)
     # Texts with nothing but stop words or numbers are named after those.
     edge = telling[sample.ids] if telling[sample.ids].any() else np.ones(len(sample.ids), bool)
     if not len(edge):

@@ -16,6 +16,7 @@ from ..text.tokens import Tokens
 MOST_TERMS = 5000
 MOST_FITTED = {"nmf": 20_000, "lda": 5000}
 _FITTED_CELLS = 400_000
+_FULL_TERMS = 10
 _LDA_STEP_CELLS, _LDA_STEP_DOCUMENTS = 50_000, 1000
 
 
@@ -37,19 +38,27 @@ def telling_counts(tokens: Tokens) -> Counts:
     return Counts(matrix, tokens.vocabulary).columns(columns)
 
 
-def _sample(matrix: sparse.csr_array, method: str, k: int) -> sparse.csr_array:
-    rows = np.flatnonzero(np.diff(matrix.indptr))
-    affordable = max(10 * k, _FITTED_CELLS * len(rows) // matrix.nnz)
+def _sample(
+    matrix: sparse.csr_array, distinct: np.ndarray, method: str, k: int
+) -> sparse.csr_array:
+    terms = np.diff(matrix.indptr) * distinct
+    rows = np.flatnonzero(terms)
+    affordable = max(10 * k, _FITTED_CELLS * len(rows) // terms.sum())
     return matrix[sample_rows(rows, min(MOST_FITTED[method], affordable))]
 
 
-def nmf(counts: Counts, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Topics x terms, and documents x topics."""
+def nmf(counts: Counts, distinct: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Topics x terms, and documents x topics. It is fitted on the documents marked `distinct`."""
     from sklearn.decomposition import non_negative_factorization as factorise
     from sklearn.exceptions import ConvergenceWarning
 
     matrix = weigh_counts(counts, tf="log", idf="smooth", norm="l2").matrix.tocsr()
-    sample = _sample(matrix, "nmf", k)
+    sample = _sample(matrix, distinct, "nmf", k)
+    # At full length, "Love it" would weigh as much as a whole review, and make a theme of its own.
+    # Where all the texts are short, they count in full.
+    terms = np.diff(sample.indptr)
+    full = min(_FULL_TERMS, terms.mean() ** 2 / _FULL_TERMS)
+    sample.data *= np.repeat(np.minimum(terms / full, 1), terms)
     k = min(k, *sample.shape)
     documents = np.zeros((matrix.shape[0], k))
     # After an exact fit, NMF takes the root of an error that has been rounded to below 0.
@@ -82,11 +91,11 @@ def nmf(counts: Counts, k: int) -> tuple[np.ndarray, np.ndarray]:
     return divide(words, totals[:, None]), documents * totals
 
 
-def lda(counts: Counts, k: int) -> tuple[np.ndarray, np.ndarray]:
+def lda(counts: Counts, distinct: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.decomposition import LatentDirichletAllocation
 
     matrix = counts.matrix.tocsr().astype(float)
-    sample = _sample(matrix, "lda", k)
+    sample = _sample(matrix, distinct, "lda", k)
     k = min(k, *sample.shape)
     steps = -(
         -max(sample.nnz * _LDA_STEP_DOCUMENTS // _LDA_STEP_CELLS, sample.shape[0])

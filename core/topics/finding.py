@@ -4,7 +4,7 @@ import numpy as np
 
 from ..embeddings.clusters import group, propose_count
 from ..embeddings.encoding import NOT_THEMES, encode, encoding_seconds, sentence_model
-from ..embeddings.naming import distinctive_phrases
+from ..embeddings.naming import distinctive_phrases, first_copies
 from ..embeddings.nearest import sums_by
 from ..models.transformers import is_at_hand
 from ..runtime import progress
@@ -56,7 +56,9 @@ def _by_meaning(tokens: Tokens, k: int | None, model: str | None) -> Topics:
 
 def _by_words(tokens: Tokens, k: int, method: str) -> Topics:
     counts = factors.telling_counts(tokens)
-    words, documents = (factors.nmf if method == "nmf" else factors.lda)(counts, k)
+    words, documents = (factors.nmf if method == "nmf" else factors.lda)(
+        counts, first_copies(tokens), k
+    )
     sizes = documents.sum(axis=0)
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     words, documents = words[order], documents[:, order]

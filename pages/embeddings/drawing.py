@@ -124,7 +124,7 @@ def points(texts: Texts, plot: Plot) -> list[Any]:
     return traces
 
 
-def name_tags(plot: Plot) -> list[dict[str, Any]]:
+def name_tags(plot: Plot, coloured: bool) -> list[dict[str, Any]]:
     """Each group's first phrase, on its thickest part. One that would cover another moves aside."""
     middles, coordinates = (
         plot.places.middles(plot.labels, len(plot.names)),
@@ -147,7 +147,7 @@ def name_tags(plot: Plot) -> list[dict[str, Any]]:
                 place = dict(zip("xyz", middle.tolist(), strict=False)) | {"y": level * span[1]}
                 style = {
                     "bgcolor": "rgba(255,255,255,0.88)",
-                    "bordercolor": colour_of(label),
+                    "bordercolor": colour_of(label) if coloured else markup.GREY,
                     "borderpad": 2,
                 }
                 lift = 18 * (len(coordinates) <= TITLED_POINTS)
@@ -165,11 +165,11 @@ def name_tags(plot: Plot) -> list[dict[str, Any]]:
     return tags
 
 
-def key(plot: Plot) -> None:
+def key(plot: Plot, coloured: bool) -> None:
     """The groups' whole names and sizes."""
     sizes = np.bincount(plot.labels + 1, minlength=len(plot.names) + 1)[1:]
     chips = (
-        markup.chip(f"{name} ({size:,})", colour=colour_of(label))
+        markup.chip(f"{name} ({size:,})", colour=colour_of(label) * coloured)
         for label, (name, size) in enumerate(zip(plot.names, sizes, strict=True))
     )
     markup.show(markup.joined(chips, " "))

@@ -30,8 +30,13 @@ _SAMPLE_FIRST_SECONDS = 10
 _ALT = "Documents placed by meaning"
 
 
-def _chart(name: str, plot: Plot, traces: list[Any], layout: str, alt: str, **extra: Any) -> None:
-    flat, tags = plot.places.coordinates.shape[1] == 2, cached(drawing.name_tags, plot)
+def _chart(
+    texts: Texts, name: str, plot: Plot, traces: list[Any], layout: str, alt: str, **extra: Any
+) -> None:
+    flat, tags = (
+        plot.places.coordinates.shape[1] == 2,
+        cached(drawing.name_tags, plot, not texts.colour),
+    )
     # Only PCA's axes mean anything.
     x, y, z = (
         {"title": f"{LAYOUTS[layout]} {at}", "zeroline": False, "visible": layout == "pca"}
@@ -51,7 +56,7 @@ def _sample_first(texts: Texts, tokens: Tokens, source: np.ndarray | str, place:
     rows, places, (labels, names) = cached(first_map, tokens, source, doing="Mapping a sample")
     plot = Plot(places, rows, labels, names)
     with place.container():
-        _chart("first-map", plot, drawing.points(texts, plot), "tsne", f"{_ALT}: a sample")
+        _chart(texts, "first-map", plot, drawing.points(texts, plot), "tsne", f"{_ALT}: a sample")
         st.caption(
             f"A first map, from the openings of {len(rows):,} of {len(texts.corpus):,} documents."
             if isinstance(source, str)
@@ -71,6 +76,7 @@ def _query_point(plot: Plot, query: str, vector_of: Callable[[list[str]], np.nda
             mode="markers+text",
             text=charts.plain([query], 30),
             textposition="top center",
+            textfont={"size": 15, "weight": "bold"},
             marker={"symbol": "diamond", "size": size, "color": "#FFFFFF", "line": line},
             name="Your query",
             showlegend=False,
@@ -116,7 +122,7 @@ def _whole_map(texts: Texts, plot: Plot, layout: str, extra: list[Any]) -> None:
             drawing.trace(closed, mode="lines", line=line, showlegend=False, hoverinfo="skip")
         )
     selecting = {"on_select": partial(_remember_lasso, layout)} if flat else {}
-    _chart("map", plot, traces, layout, _ALT, **selecting)
+    _chart(texts, "map", plot, traces, layout, _ALT, **selecting)
     said = "Click a point to read it." + " Draw round some to list them or keep only those." * flat
     if (count := len(plot.places.rows)) > drawing.MOST_POINTS:
         said += f" The points are a random {drawing.POINTS_OVER_DENSITY:,} of {count:,} documents."
@@ -124,7 +130,7 @@ def _whole_map(texts: Texts, plot: Plot, layout: str, extra: list[Any]) -> None:
     st.caption(said)
     if outline is not None:
         _selection(texts, plot.places.inside(outline))
-    drawing.key(plot)
+    drawing.key(plot, not texts.colour)
 
 
 def show(texts: Texts, tokens: Tokens) -> None:

@@ -37,7 +37,9 @@ def _examples(tokens: Tokens, methods: dict[str, object]) -> None:
     def to_pair(row: tables.Row) -> markup.Html:
         first, second = _EXAMPLES[row["Try"]]
         link = markup.link(url.link(a=first, b=second), row["Try"])
-        return markup.joined([link, markup.tag("div", f"{first} / {second}", kind="soft")])
+        return markup.joined(
+            [link, markup.tag("div", f"{first} / {second}", kind="soft", style="min-width:11em")]
+        )
 
     examples = found.insert_column(0, pl.Series("Try", list(_EXAMPLES)))
     tables.show(examples, "example-pairs", {"Try": to_pair}, exported=False)

@@ -12,6 +12,7 @@ from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.topics.themes import Topics
 
 from ..display import charts, colours, controls, markup, models, tables
+from ..display.documents import document_opening
 from ..display.widgets import tied
 from ..frame import columns, filters, url
 from ..frame.steps import step
@@ -24,7 +25,7 @@ from .parameters import METHOD, NAMES, THEME
 _EXAMPLES = 6
 _LONGEST_NAME = 80
 _BY_MEANING = (
-    "Each document is in the theme closest to it in meaning, links, mentions and numbers aside."
+    "Each document is in one theme, by its meaning. Links, mentions and numbers play no part."
 )
 _BY_WORDS = (
     "Themes are words that occur together, stop words, links, mentions and numbers aside. "
@@ -110,18 +111,23 @@ def _editing(themes: Found, theme: int) -> None:
 
 def _documents(texts: Texts, topics: Topics, theme: int) -> None:
     examples, weights = topics.examples(theme, _EXAMPLES), topics.documents[:, theme]
-    tables.ranked(texts, examples, "theme-examples", exported=False, Weight=weights[examples])
 
     def whole() -> pl.DataFrame:
         rows = topics.top_documents(theme)
-        text = texts.corpus.text.gather(rows)
-        return tables.with_own_columns(
-            tables.documents(texts, rows, Weight=weights[rows], Text=text)
+        return tables.documents(
+            texts, rows, Weight=weights[rows], Text=texts.corpus.text.gather(rows)
         )
 
-    count = np.count_nonzero(weights)
-    said = f"The most typical. The download has all {count:,}."
-    tables.downloads("topic-documents", whole, (count, 4 + len(texts.corpus.fields)), said)
+    count = int(np.count_nonzero(weights))
+    tables.show(
+        tables.documents(texts, examples, Weight=weights[examples]),
+        "topic-documents",
+        {"Document": lambda row: document_opening(texts, row["Number"] - 1)},
+        whole=whole,
+        whole_height=count,
+        hide=("Number",),
+        note=f"The most typical. The download has all {count:,}.",
+    )
 
 
 def _closer_look(texts: Texts, themes: Found) -> None:
