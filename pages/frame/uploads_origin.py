@@ -7,9 +7,9 @@ such a frame. They still say where a request comes from, in headers that no page
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.web.server.starlette.starlette_app_utils import generate_xsrf_token_string
-from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_UPLOAD = "/_stcore/upload_file/"
 
 
 def is_from_our_own_page(headers: Headers) -> bool:
@@ -26,9 +26,26 @@ class TrustOwnPage:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
+    async def fresh_cookies(self, scope: Scope) -> list[str]:
+        """Streamlit hands its cookie out with the health check, as `name=token`."""
+        path = scope["path"].partition(_UPLOAD)[0] + "/_stcore/health"
+        asking = {**scope, "method": "GET", "path": path, "raw_path": path.encode(), "headers": []}
+        cookies: list[str] = []
+
+        async def receive() -> Message:
+            return {"type": "http.request"}
+
+        async def send(message: Message) -> None:
+            given = Headers(raw=message.get("headers", [])).getlist("set-cookie")
+            cookies.extend(cookie.partition(";")[0] for cookie in given)
+
+        await self.app(asking, receive, send)
+        return [cookie for cookie in cookies if "xsrf" in cookie.partition("=")[0]]
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_upload = scope["type"] == "http" and "/_stcore/upload_file/" in scope["path"]
+        is_upload = scope["type"] == "http" and _UPLOAD in scope["path"]
         if is_upload and is_from_our_own_page(Headers(scope=scope)):
-            headers, token = MutableHeaders(scope=scope), generate_xsrf_token_string()
-            headers["x-xsrftoken"], headers["cookie"] = token, f"{XSRF_COOKIE_NAME}={token}"
+            for cookie in await self.fresh_cookies(scope):
+                headers = MutableHeaders(scope=scope)
+                headers["cookie"], headers["x-xsrftoken"] = cookie, cookie.partition("=")[2]
         await self.app(scope, receive, send)
