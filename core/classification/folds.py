@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.documents import Corpus
+from ..corpus.kinship import same_sources
 
 MOST_FOLDS = 10
 
@@ -50,19 +51,6 @@ def _deal(strata: np.ndarray, count: int) -> np.ndarray:
     return folds
 
 
-def _same_sources(source: np.ndarray, copies: np.ndarray) -> np.ndarray:
-    """One number, in order of appearance, for the pieces of sources that hold the same texts.
-
-    Linking sources by any one piece would join every book that has the line "Chapter 1".
-    """
-    source = np.unique(source, return_inverse=True)[1]
-    marks = np.random.default_rng(0).integers(2**64, size=copies.max() + 1, dtype=np.uint64)
-    contents = np.zeros(source.max() + 1, dtype=np.uint64)
-    np.add.at(contents, source, marks[copies])
-    _, first, same = np.unique(contents[source], return_index=True, return_inverse=True)
-    return first[same]
-
-
 def _is_mixed(source: np.ndarray, codes: np.ndarray) -> np.ndarray:
     _, first, same = np.unique(source, return_index=True, return_inverse=True)
     return np.isin(source, source[codes != codes[first][same]])
@@ -76,9 +64,9 @@ def examples_of(corpus: Corpus, codes: np.ndarray, count: int) -> tuple[Examples
     """
     rows = np.flatnonzero(codes >= 0)
     source, copies = corpus.source[rows], corpus.copies[rows]
-    examples = Examples(rows, codes[rows], copies, _same_sources(source, copies))
+    examples = Examples(rows, codes[rows], copies, same_sources(source, copies))
     mixed = _is_mixed(source, examples.codes)
     if not mixed.any() or len(np.unique(examples.codes[examples.folds(count) >= 0])) > 1:
         return examples, False
     apart = np.where(mixed, -1 - np.arange(len(rows)), source)
-    return examples._replace(families=_same_sources(apart, copies)), True
+    return examples._replace(families=same_sources(apart, copies)), True

@@ -60,12 +60,19 @@ class Labels:
         codes = np.where(self.codes < 0, -1, 1 - self.codes)
         return replace(self, classes=self.classes[::-1], codes=codes, oriented=True)
 
-    def oriented_by(self, scores: np.ndarray) -> "Labels":
+    def oriented_by(self, scores: np.ndarray, middle: float = 0) -> "Labels":
         """Of two classes that could be either way round, the one that scores higher is positive."""
         if self.oriented or len(self.classes) != 2:
             return self
-        first, second = (np.sign(scores[self.codes == code]).mean() for code in (0, 1))
+        first, second = (np.sign(scores[self.codes == code] - middle).mean() for code in (0, 1))
         return self.with_positive(self.classes[int(second >= first)])
+
+    def guessed_from(self, scores: np.ndarray, middle: float = 0) -> np.ndarray:
+        """Of two classes, the positive one above the middle. A tie goes to the commoner class."""
+        self.require_one_each(len(scores))
+        positive = self.code(self.oriented_by(scores, middle).classes[1])
+        sides = [scores > middle, scores < middle]
+        return np.select(sides, [positive, 1 - positive], self.sizes.argmax())
 
 
 def _stripped(values: Iterable[object]) -> pl.Series:

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import log_expit, softmax
 
+from ..runtime.arrays import divide
 from .features import Part, Recipe
 from .folds import Examples
 from .regression import Design, Targets, fit
+from .scores import Scores
 from .term_features import Scaling
 
 INNER_FOLDS = 4
@@ -17,6 +19,9 @@ ENOUGH_TO_CHECK = 300
 # Tolerances. Small fits are exact to the digits shown, for those who check them.
 _ROUGH, _FINE, _EXACT = 0.02, 1e-3, 1e-7
 _SMALL = 300_000
+_LOPSIDED = 1 / 3
+# Shifting all the way would flood a rare class with false alarms.
+_SHIFT = 0.7
 # Of documents x targets and features x targets, in one fit.
 CELLS_AT_ONCE = 2_000_000
 
@@ -74,6 +79,30 @@ class _Task:
         self.design, self.targets = design_of(parts, raw, self.scalings), Targets(is_member)
 
 
+class _Choice(NamedTuple):
+    strength: float
+    shifts: np.ndarray  # of each target's bias
+    starts: Sequence[np.ndarray | None]  # each batch's weights in the search
+
+
+def _recentring(totals: np.ndarray, codes: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Shifts of the biases, for a model that on held-out documents mostly names one class.
+
+    Balanced weights are not enough for a class of few documents: the model learns those by heart,
+    and takes every new one for the commonest class.
+    """
+    guesses = totals.argmax(axis=1) if len(targets) > 1 else (totals[:, 0] > 0).astype(int)
+    scores = Scores.of(codes, guesses, targets[-1] + 1)
+    recalls = scores.recalls[np.argsort(scores.sizes)[-np.count_nonzero(scores.sizes) :]]
+    is_member = codes[:, None] == targets
+    if len(recalls) < 2 or recalls[:-1].mean() >= _LOPSIDED * recalls[-1]:
+        return np.zeros(len(targets))
+    inside, outside = (
+        divide((totals * side).sum(axis=0), side.sum(axis=0)) for side in (is_member, ~is_member)
+    )
+    return np.where(is_member.any(axis=0), -_SHIFT * (inside + outside) / 2, 0)
+
+
 class Learner(NamedTuple):
     parts: Sequence[Part]
     recipe: Recipe
@@ -85,50 +114,50 @@ class Learner(NamedTuple):
         size = 1 if self.recipe.by_class else max(1, CELLS_AT_ONCE // longest)
         return np.array_split(targets, -(-len(targets) // size))
 
-    def _losses(self, train: Examples, test: Examples) -> tuple[np.ndarray, list[list[np.ndarray]]]:
-        """The held-out loss at each strength, and each batch's weights there."""
+    def _paths(self, train: Examples, test: Examples) -> tuple[np.ndarray, list[list[np.ndarray]]]:
+        """Held-out totals (strengths x documents x targets), and each batch's weights at each."""
         raw, held_out = raw_rows(self.parts, train.rows), raw_rows(self.parts, test.rows)
-        losses, paths = np.zeros(len(self.recipe.strengths)), []
+        totals, paths = [], []
         for targets in self._batches():
-            task, path = _Task(self.parts, raw, train.codes, targets), []
+            task, weights, path = _Task(self.parts, raw, train.codes, targets), None, []
+            for strength in self.recipe.strengths:
+                path.append(weights := fit(task.design, task.targets, strength, weights, _ROUGH))
             checked = design_of(self.parts, held_out, task.scalings)
-            truth = Targets(test.codes[:, None] == targets)
-            # Halfway between balanced and plain: one would chase recall, the other accuracy.
-            truth.importance = np.sqrt(truth.importance)
-            for at, strength in enumerate(self.recipe.strengths):
-                path.append(
-                    fit(task.design, task.targets, strength, path[-1] if path else None, _ROUGH)
-                )
-                losses[at] += truth.loss(checked.times(path[-1])).sum()
+            totals.append([checked.times(weights) for weights in path])
             paths.append(path)
-        return losses, paths
+        return np.concatenate(totals, axis=2), paths
 
-    def _search(self, examples: Examples) -> tuple[float, list[np.ndarray] | None]:
-        """The C with the least loss on documents held out from these, and weights to start from."""
+    def _search(self, examples: Examples) -> _Choice:
+        """The C with the least loss on documents held out from these."""
         folds, strengths = examples.folds(INNER_FOLDS), self.recipe.strengths
+        targets = np.concatenate(self._batches())
         if len(np.unique(examples.codes[folds >= 0])) < 2:
-            return strengths[-2], None
-        losses, checked = np.zeros(len(strengths)), 0
+            return _Choice(strengths[-2], np.zeros(len(targets)), [None] * len(targets))
+        each, checked = [], []
         for fold in np.unique(folds[folds >= 0]):
-            more, paths = self._losses(*examples.split(folds == fold))
-            losses += more
-            if (checked := checked + (folds == fold).sum()) >= ENOUGH_TO_CHECK:
+            totals, paths = self._paths(*examples.split(folds == fold))
+            each.append(totals)
+            checked.append(examples.codes[folds == fold])
+            if sum(map(len, checked)) >= ENOUGH_TO_CHECK:
                 break
-        best = int(losses.argmin())
-        return strengths[best], [path[best] for path in paths]
+        totals, codes = np.concatenate(each, axis=1), np.concatenate(checked)
+        truth = Targets(codes[:, None] == targets)
+        # Halfway between balanced and plain: one would chase recall, the other accuracy.
+        truth.importance = np.sqrt(truth.importance)
+        best = int(np.argmin([truth.loss(at_one).sum() for at_one in totals]))
+        shifts = _recentring(totals[best], codes, targets)
+        return _Choice(strengths[best], shifts, [path[best] for path in paths])
 
     def learn(self, examples: Examples, advance: Callable[[], None]) -> Model:
         """`advance` is called twice: after the search, and after the fit."""
-        strength, starts = self._search(examples)
+        strength, shifts, starts = self._search(examples)
         advance()
         raw, scorers = raw_rows(self.parts, examples.rows), []
         is_small = sum(block.size for block in raw) * self.classes < _SMALL
-        tolerance = _EXACT if is_small else _FINE
-        for at, targets in enumerate(self._batches()):
+        for targets, start in zip(self._batches(), starts, strict=False):
             task = _Task(self.parts, raw, examples.codes, targets)
-            weights = fit(
-                task.design, task.targets, strength, starts[at] if starts else None, tolerance
-            )
+            weights = fit(task.design, task.targets, strength, start, _EXACT if is_small else _FINE)
+            weights[-1] += shifts[targets - (self.classes == 2)]
             scorers.append(Scorer(targets, task.scalings, weights))
         advance()
         return Model(strength, scorers)

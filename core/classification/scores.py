@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import divide
+from .labels import Labels
 
 
 class Scores(NamedTuple):
@@ -59,3 +60,8 @@ class Scores(NamedTuple):
         chance = 1 / len(sizes)
         error = np.sqrt((chance * (1 - chance) / sizes).sum()) / len(sizes)
         return bool(self.balanced_accuracy > chance + 2 * error)
+
+
+def agreement(labels: Labels, scores: np.ndarray, middle: float = 0) -> Scores:
+    """Of two classes with the side of the middle that each score lies on."""
+    return Scores.of(labels.codes, labels.guessed_from(scores, middle), 2)

@@ -12,9 +12,7 @@ from ..runtime.results import recall
 from ..text.passages import Original
 from ..text.tokens import tokenize
 from .explanation import WORDS_COLOURED, Verdict, sigmoid_line
-from .labels import Labels
 from .occlusion import effects_of_words
-from .scores import Scores
 
 # The model is overconfident: short of this, it is right about half the time.
 SURE = 0.99
@@ -54,11 +52,6 @@ def sentiment_verdicts(probabilities: np.ndarray) -> pl.Series:
     """Positive or Negative where the model is 99% sure, and otherwise Unsure."""
     given = np.asarray(probabilities)
     return pl.Series(VERDICTS).gather(1 + (given >= SURE) - (given <= 1 - SURE))
-
-
-def agreement(probabilities: np.ndarray, labels: Labels) -> Scores:
-    """With two classes, the second being positive."""
-    return Scores.of(labels.codes, (probabilities > 0.5).astype(int), 2)
 
 
 @takes(lambda **_: 3)

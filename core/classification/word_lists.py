@@ -15,7 +15,7 @@ from ..runtime.results import recall
 from ..text import patterns
 from ..text.tokens import Tokens
 from .labels import Labels
-from .scores import Scores
+from .scores import Scores, agreement
 
 POSITIVE, NEGATIVE = ("good", "excellent"), ("bad", "worst")
 
@@ -30,21 +30,12 @@ class WordCount(NamedTuple):
         # Rounded, so that weights which cancel give 0.
         return (self.positive - self.negative).round(9)
 
-    def positive_class(self, labels: Labels) -> str:
-        """Of two classes, the one that a score above 0 predicts."""
-        labels.require_one_each(len(self.positive))
-        return labels.oriented_by(self.scores).classes[-1]
-
     def guesses(self, labels: Labels) -> np.ndarray | None:
-        """With two classes, the one for each document. A tie goes to the commoner class."""
-        if len(labels.classes) != 2:
-            return None
-        positive, scores = labels.code(self.positive_class(labels)), self.scores
-        return np.select([scores > 0, scores < 0], [positive, 1 - positive], labels.sizes.argmax())
+        """With two classes, the one for each document."""
+        return labels.guessed_from(self.scores) if len(labels.classes) == 2 else None
 
     def against(self, labels: Labels) -> Scores | None:
-        guesses = self.guesses(labels)
-        return None if guesses is None else Scores.of(labels.codes, guesses, 2)
+        return agreement(labels, self.scores) if len(labels.classes) == 2 else None
 
 
 @takes(lambda tokens, positive, negative: patterns.seconds(tokens, [*positive, *negative]))

@@ -74,6 +74,7 @@ class Attribution:
         columns = {
             "Number": self.style.documents + 1,
             "Document": self.style.names,
+            "Length": self.style.sizes,
             "Signed": self.authors.extend_constant(None, 1).gather(self.codes),
             "Closest": self.authors.gather(order[:, 0]),
             "Delta": deltas[:, 0],
@@ -139,7 +140,7 @@ def attribute(
     unknown: Sequence[str] | None = None,
     count: int = WORDS,
     unit: str = "words",
-    measure: str = "burrows",
+    measure: str = "cosine",
 ) -> Attribution:
     """`column` names the authors. Blanks, and the values in `unknown`, are unsigned."""
     corpus, style = tokens.corpus, recall(measure_style, tokens, count, unit)

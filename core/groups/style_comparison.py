@@ -15,7 +15,7 @@ from ..runtime.memory import require_memory
 from ..text.tokens import Tokens
 from .style import WORDS, word_rates
 
-DELTAS = {"burrows": "Burrows's Delta", "cosine": "Cosine Delta"}
+DELTAS = {"cosine": "Cosine Delta", "burrows": "Burrows's Delta"}
 MOST_LEAVES = 120
 
 
@@ -38,6 +38,7 @@ class Tree(NamedTuple):
 
 class Correspondence(NamedTuple):
     texts: np.ndarray  # principal coordinates on two axes
+    # Contribution coordinates, so that a rare word does not lie far out and squeeze the rest.
     words: np.ndarray
     shares: np.ndarray  # of the inertia, on each axis
     contributions: np.ndarray  # each word's, to the inertia on the two axes
@@ -55,7 +56,7 @@ class Style:
     sizes: np.ndarray
     z: np.ndarray
 
-    def distances(self, measure: str = "burrows", rows: np.ndarray | None = None) -> np.ndarray:
+    def distances(self, measure: str = "cosine", rows: np.ndarray | None = None) -> np.ndarray:
         from scipy.spatial.distance import pdist, squareform
 
         choose(DELTAS, measure, "Delta")
@@ -65,7 +66,7 @@ class Style:
             return squareform(pdist(z, "cityblock")) / z.shape[1]
         return squareform(pdist(unit_rows(z), "sqeuclidean")) / 2
 
-    def tree(self, measure: str = "burrows") -> Tree:
+    def tree(self, measure: str = "cosine") -> Tree:
         """By Ward's method. Of more texts than a page can name, a fixed sample is drawn."""
         from scipy.cluster import hierarchy
         from scipy.spatial.distance import squareform
@@ -76,7 +77,7 @@ class Style:
         places = (np.array(drawn["icoord"]) - 5) / 10
         return Tree(rows[drawn["leaves"]], places, np.array(drawn["dcoord"]))
 
-    def pairs(self, measure: str = "burrows") -> pl.DataFrame:
+    def pairs(self, measure: str = "cosine") -> pl.DataFrame:
         """The Delta between every two texts of the tree, closest first."""
         rows = sample_rows(np.arange(len(self.z)), MOST_LEAVES)
         first, second = np.triu_indices(len(rows), 1)
@@ -96,7 +97,7 @@ class Style:
         axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
         return Correspondence(
             divide(residuals @ axes, by_text[:, None]),
-            divide(axes * np.sqrt(strongest), by_word[:, None]),
+            axes,
             divide(strongest, inertia.sum()),
             divide(axes**2 @ strongest, strongest.sum()),
         )

@@ -7,8 +7,8 @@ import polars as pl
 import streamlit as st
 
 import lexiscope
-from lexiscope.core.classification.scores import Scores
-from lexiscope.core.classification.word_lists import WordCount
+from lexiscope import InputError
+from lexiscope.core.classification.scores import agreement
 from lexiscope.core.runtime.arrays import largest
 from lexiscope.core.text import patterns
 
@@ -37,33 +37,29 @@ def extremes(texts: Texts, scores: np.ndarray, name: str, middle: float = 0) -> 
                 st.caption(f"No document is {side}.")
 
 
-def agreement(scores: Scores) -> dict[str, str]:
-    return {
-        "Accuracy": f"{scores.accuracy:.1%}",
-        "Balanced accuracy": f"{scores.balanced_accuracy:.1%}",
-    }
-
-
-def baseline(scores: Scores) -> str:
-    return (
-        f"Always guessing the commoner class gets {scores.baseline.accuracy:.1%}, and 50% balanced."
-    )
-
-
-def _against_labels(
-    counted: WordCount, chosen: classes.Chosen, place: Any
+def against_labels(
+    chosen: classes.Chosen | None, row: Any, scores: np.ndarray, middle: float = 0
 ) -> tuple[dict[str, str], str]:
-    labels = chosen.labels()
+    """Figures and a remark on how well scores above the middle pick out the positive class."""
+    if chosen is None:
+        return {}, ""
+    in_sight, more = row.container(width="content"), classes.more(chosen, row)
+    try:
+        labels = chosen.labels()
+    except InputError as error:
+        markup.problem(error)
+        return {}, ""
     if len(labels.classes) != 2:
         return {}, "Its accuracy needs labels with two classes."
-    with place:
-        proposed = cached(counted.positive_class, labels)
-        if picked := classes.positive_class(labels, proposed):
-            labels = step("labels", labels.with_positive, picked)
-    scores = step("scores", counted.against, labels)
-    assert scores is not None
-    said = f"Above 0 predicts “{picked or proposed}”, and 0 the commoner class."
-    return agreement(scores), f"{said} {baseline(scores)} {classes.skipped(labels)}"
+    proposed = cached(labels.oriented_by, scores, middle).classes[1]
+    with more if labels.oriented else in_sight:
+        positive = classes.positive_class(labels, proposed) or proposed
+    found = cached(agreement, cached(labels.with_positive, positive), scores, middle)
+    figures = {"Accuracy": found.accuracy, "Balanced accuracy": found.balanced_accuracy}
+    return {name: f"{share:.1%}" for name, share in figures.items()}, (
+        f"For the accuracy, above {middle:g} predicts “{positive}” and a tie the commoner class. Always "
+        f"guessing that gets {found.baseline.accuracy:.1%}, or 50% balanced. {classes.skipped(labels)}"
+    )
 
 
 def _entries(entries: pl.DataFrame) -> None:
@@ -91,21 +87,21 @@ def show(texts: Texts) -> None:
     options: dict[str, Any] = {"lexicon": lexicon}
     if lexicon:
         counted = step("counted", lexiscope.count_lexicon, texts.bare_tokens, lexicon)
-        said = "A document's score is the sum of its words' weights, from -4 to 4 (Hutto and Gilbert, 2014)."
+        said = (
+            "A document's score adds up the weights that Hutto and Gilbert (2014) give its words."
+        )
     else:
         with controls.row():
             lists = [each.entries_control(help=patterns.HELP) for each in (POSITIVE, NEGATIVE)]
         options = dict(zip(("positive", "negative"), lists, strict=True))
         counted = step("counted", lexiscope.count_words, texts.bare_tokens, *lists)
         said = "A document's score is its positive words minus its negative words."
-    scores = note("result", "counted.scores", counted.scores)
+    scores = counted.scores
+    note("result", 'corpus.with_column("score", counted.scores).table', None)
     sides = {"Positive": scores > 0, "Negative": scores < 0, "Neither": scores == 0}
     figures = {name: f"{side.sum():,}" for name, side in sides.items()}
-    if chosen:
-        with markup.problems():
-            checked, more_said = _against_labels(counted, chosen, row)
-            figures, said = figures | checked, f"{said} {more_said}"
-        classes.more(chosen, row)
+    checked, remark = against_labels(chosen, row, scores)
+    figures, said = figures | checked, f"{said} {remark}"
     if not lexicon and sides["Neither"].mean() > 0.5:
         said += " Most documents have none of these few words: list more, or count VADER's words."
     markup.figures(**figures)

@@ -26,7 +26,8 @@ def _next(texts: Texts, waiting: pl.DataFrame, why: str, options: dict) -> None:
         row = waiting.row(PAGE.control(len(waiting), 1).start, named=True)
     # The buttons come first, so that they stay under the pointer from one text to the next.
     labels_controls.control(texts, row["Number"] - 1, "next", **options)
-    listings.card(texts, row, _LONGEST)
+    with st.container(border=True):
+        listings.card(texts, row, _LONGEST)
 
 
 def _before_a_model(texts: Texts) -> None:

@@ -7,7 +7,6 @@ from lexiscope.core.classification.report import Report
 
 from ..display import charts, markup, tables
 from ..display.markup import BLUE, COLOURS, ORANGE
-from ..frame import url
 from ..frame.steps import cached, note, quick, step
 from ..frame.texts import Texts
 from . import learned
@@ -20,7 +19,7 @@ _FEW_LABELS = 500
 
 def _baselines(texts: Texts, report: Report) -> None:
     guesses, labels = None, report.labels
-    has_lists = bool(url.given(POSITIVE.name) or url.given(NEGATIVE.name))
+    has_lists = any(each.read() != each.usual() for each in (POSITIVE, NEGATIVE))
     # Good and bad words say nothing of, say, two authors.
     if len(labels.classes) == 2 and (labels.oriented or has_lists):
         lists = POSITIVE.entries(), NEGATIVE.entries()

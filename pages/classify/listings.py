@@ -5,7 +5,7 @@ import streamlit as st
 
 from lexiscope.core.storage.labels import COLUMN as OWN_LABELS
 
-from ..display import controls, markup, tables
+from ..display import controls, markup, pins, tables
 from ..display.documents import document_link
 from ..display.markup import BLUE, tag
 from ..frame import filters, labels_controls, url
@@ -35,7 +35,7 @@ def offer_to_learn_corrections(texts: Texts, found: Learned) -> None:
 
 def card(texts: Texts, row: tables.Row, most: int = 280) -> None:
     """Not a table's row, in which a phone would have room for a word a line."""
-    text = tag("p", markup.shortened(row["Text"][: most + 1], most), dir="auto")
+    text = tag("div", markup.shortened(row["Text"][: most + 1], most), kind="prose", dir="auto")
     facts = [markup.chip("Label: ", row["Label"])] if row.get("Label") else []
     if "Prediction" in row:
         facts += [
@@ -44,7 +44,7 @@ def card(texts: Texts, row: tables.Row, most: int = 280) -> None:
             markup.link(url.link(view="explain", doc=row["Number"], text=""), "Why?"),
         ]
     title = tag("small", document_link(texts, row["Number"] - 1, most=60))
-    markup.show(tag("div", title), text, tag("div", *facts), kind="hit")
+    markup.show(tag("div", title), text, tag("div", *facts))
 
 
 def download(frame: pl.DataFrame, name: str, note: str = "") -> None:
@@ -57,14 +57,19 @@ def _listing(texts: Texts, found: Learned, frame: pl.DataFrame, name: str, summa
         shown = PAGE.control(len(frame), _A_PAGE)
     offer_to_learn_corrections(texts, found)
     for row in frame[shown.start : shown.stop].iter_rows(named=True):
-        text, button = st.columns([6, 1], gap="xsmall", vertical_alignment="center")
+        text, button = st.container(border=True).columns(
+            [6, 1], gap=None, vertical_alignment="center"
+        )
         with text:
             card(texts, row)
         with button:
-            document, word = row["Number"] - 1, "Correct" if row.get("Label") else "Label"
+            document, word = row["Number"] - 1, "Relabel" if row.get("Label") else "Label"
             labels_controls.button(
                 texts, document, f"{name}_{document}", word, **label_options(found)
             )
+    cells = frame[shown.start : shown.stop].drop("Number")
+    cells = cells.with_columns(pl.col("Text").str.slice(0, 280), pl.col(pl.Float64).round(4))
+    pins.offer_cells(name.capitalize(), cells.columns, cells.rows())
     download(frame, name)
 
 

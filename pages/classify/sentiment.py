@@ -1,8 +1,5 @@
 """Positive or negative, by a pretrained model, with no labels needed."""
 
-from typing import Any
-
-import numpy as np
 import streamlit as st
 
 import lexiscope
@@ -11,25 +8,9 @@ from lexiscope.core.models.sentiment import MODEL
 
 from ..display import controls, markup, models, tables
 from ..frame import columns, url
-from ..frame.steps import cached, quick, step
+from ..frame.steps import cached, note, quick, step
 from ..frame.texts import Texts
 from . import classes, count, explain
-
-
-def _against_labels(
-    chances: np.ndarray, chosen: classes.Chosen, place: Any
-) -> tuple[dict[str, str], str]:
-    labels = chosen.labels()
-    if len(labels.classes) != 2:
-        return {}, ""
-    labels = labels.oriented_by(chances - 0.5)
-    with place:
-        labels = labels.with_positive(
-            classes.positive_class(labels, labels.classes[1]) or labels.classes[1]
-        )
-    scores = tone.agreement(chances, labels)
-    said = f"For the accuracy, above 0.5 predicts “{labels.classes[1]}”."
-    return count.agreement(scores), f"{said} {count.baseline(scores)} {classes.skipped(labels)}"
 
 
 def show(texts: Texts) -> None:
@@ -48,18 +29,16 @@ def show(texts: Texts) -> None:
         return
     chosen = classes.chosen(texts, row := controls.row())
     cached(tone.read_all, tone.to_read(corpus), doing="Judging the texts")
-    chances = quick("result", lexiscope.sentiment, corpus)
+    chances = quick("chances", lexiscope.sentiment, corpus)
+    note("result", 'corpus.with_column("positivity", chances).table', None)
     verdicts = lexiscope.sentiment_verdicts(chances)
     figures = {name: f"{(verdicts == name).sum():,}" for name in ("Positive", "Negative", "Unsure")}
     said = (
         "The model is DistilBERT, for English only. It learned from film reviews and has no neutral "
         f"class. Between {1 - tone.SURE:.2f} and {tone.SURE}, its verdict is Unsure."
     )
-    if chosen:
-        with markup.problems():
-            checked, more_said = _against_labels(chances, chosen, row)
-            figures, said = figures | checked, f"{said} {more_said}"
-        classes.more(chosen, row)
+    checked, remark = count.against_labels(chosen, row, chances, 0.5)
+    figures, said = figures | checked, f"{said} {remark}"
     markup.figures(**figures)
     markup.caption(said)
     count.extremes(texts, chances, "Pr(positive)", 0.5)
@@ -74,7 +53,7 @@ def show(texts: Texts) -> None:
         "Every document's verdict:",
     )
     st.subheader("The words that moved a verdict", anchor=False)
-    about = explain.subject(texts)
+    about = explain.subject(texts, int(chances.argmin()))
     where = () if isinstance(about, str) else (corpus,)
     verdict = step(
         "verdict", lexiscope.explain_sentiment, about, *where, doing="Weighing the words"

@@ -1,5 +1,6 @@
 """Style: which texts use the commonest words alike."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -20,11 +21,16 @@ from . import style_authors
 from .style_parameters import COMMONEST, DELTA, JOIN, SHOW, UNIT
 
 _SHORT = 500
-_WORDS_NAMED, _TEXTS_NAMED, _TEXTS_DRAWN = 30, 25, 3000
+_WORDS_NAMED, _TEXTS_NAMED, _TEXTS_DRAWN = 30, 40, 3000
 
 
 def _points(
-    texts: Texts, style: Style, rows: np.ndarray, places: np.ndarray, is_joined: bool, named: bool
+    texts: Texts,
+    style: Style,
+    rows: np.ndarray,
+    places: np.ndarray,
+    is_joined: bool,
+    named: Collection[int],
 ) -> list[go.Scatter]:
     """A trace for each colour. Without a colour column, that of authors is used."""
     frame = pl.DataFrame({"row": rows, "x": places[:, 0], "y": places[:, 1]})
@@ -40,8 +46,11 @@ def _points(
         go.Scatter(
             x=part["x"].to_numpy(),
             y=part["y"].to_numpy(),
-            text=charts.plain(style.names.gather(part["row"]), 24 if named else 80),
-            mode="markers+text" if named else "markers",
+            text=charts.plain(
+                (style.names[row] if row in named else "" for row in part["row"]), 24
+            ),
+            hovertext=charts.plain(style.names.gather(part["row"]), 80),
+            mode="markers+text",
             textposition="top center",
             hoverinfo="text",
             marker={
@@ -86,7 +95,7 @@ def _tree(texts: Texts, style: Style, measure: str, is_joined: bool) -> None:
     }
     charts.show(
         "style-tree",
-        [lines, *_points(texts, style, leaves, ends, is_joined, named=False)],
+        [lines, *_points(texts, style, leaves, ends, is_joined, named=())],
         {"title": "Distance at which they join", "zeroline": False},
         down,
         f"Texts by {DELTAS[measure]}",
@@ -102,6 +111,15 @@ def _tree(texts: Texts, style: Style, measure: str, is_joined: bool) -> None:
     )
 
 
+def _apart(places: np.ndarray, rows: np.ndarray, room: np.ndarray) -> list[int]:
+    """Those of the rows whose names would not be printed over an earlier one's."""
+    kept: list[int] = []
+    for row in rows:
+        if not (np.abs(places[kept] - places[row]) <= room).all(axis=1).any():
+            kept.append(row)
+    return kept
+
+
 def _map(texts: Texts, style: Style, is_joined: bool, is_words: bool) -> None:
     found = cached(style.correspondence, doing="Placing the texts and words")
     rows = sample_rows(np.arange(len(style.names)), _TEXTS_DRAWN)
@@ -112,7 +130,10 @@ def _map(texts: Texts, style: Style, is_joined: bool, is_words: bool) -> None:
     if len(rows) < len(style.names):
         said += f" {len(rows):,} of the texts are drawn, at random."
     markup.caption(said)
-    top = largest(found.contributions, _WORDS_NAMED)
+    span = np.ptp(np.vstack([found.texts, found.words]), axis=0)
+    telling = largest(found.contributions, 3 * _WORDS_NAMED)
+    top = _apart(found.words, telling, span * (0.07, 0.035))[:_WORDS_NAMED]
+    named = _apart(found.texts, rows, span * (0.18, 0.04)) if len(rows) <= _TEXTS_NAMED else []
     names = style.words.gather(top).to_list()
     words = go.Scatter(
         x=found.words[top, 0],
@@ -124,7 +145,7 @@ def _map(texts: Texts, style: Style, is_joined: bool, is_words: bool) -> None:
         showlegend=False,
         **(charts.links([*map(url.to_word, names)]) if is_words else {}),
     )
-    points = _points(texts, style, rows, found.texts[rows], is_joined, len(rows) <= _TEXTS_NAMED)
+    points = _points(texts, style, rows, found.texts[rows], is_joined, named)
     x, y = (
         f"Axis {at}: {share:.0%} of the differences" for at, share in enumerate(found.shares, 1)
     )
@@ -147,16 +168,17 @@ def _z_scores(style: Style, is_joined: bool) -> pl.DataFrame:
 
 
 def show(texts: Texts) -> None:
-    with (row := controls.row()):
+    with controls.row():
         shown, join = SHOW.control(buttons=True, label_visibility="collapsed"), None
         if shown != "author" and texts.groupings:
             options = {None: "Document"} | {name: name for name in texts.groupings}
             join = JOIN.using(options=options).control(width=190)
+        authors = style_authors.chosen(texts) if shown == "author" else None
         with controls.options():
             unit, count = UNIT.control(), COMMONEST.control(step=50)
             measure = DELTA.control() if shown != "map" else ""
     if shown == "author":
-        style_authors.show(texts, row, count, unit, measure)
+        style_authors.show(texts, authors, count, unit, measure)
         return
     tokens = texts.tokens if join else texts.bare_tokens
     style = step(

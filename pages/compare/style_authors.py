@@ -82,22 +82,27 @@ def _why(texts: Texts, found: Attribution, first: int, is_words: bool) -> None:
         markup.formula(found.formula(document))
 
 
-def show(texts: Texts, row: Any, count: int, unit: str, measure: str) -> None:
+def chosen(texts: Texts) -> tuple[str, list[str]] | None:
+    """The column of authors, and its values that name no candidate."""
     usable = [name for name, values in texts.groupings.items() if len(values) <= MOST_AUTHORS]
     if not usable:
+        return None
+    usual = next(filter(names_authors, usable), usable[0])
+    column = AUTHOR.using(options={name: name for name in usable}, default=usual).control(width=150)
+    vague = cached(unknown_authors, texts.corpus.fields[column])
+    unknown = UNKNOWN.using(options=texts.groupings[column], default=vague)
+    return column, unknown.control(width=240, placeholder="Only blanks")
+
+
+def show(
+    texts: Texts, authors: tuple[str, list[str]] | None, count: int, unit: str, measure: str
+) -> None:
+    if authors is None:
         raise InputError(
             "These texts have no column of authors: load a table with one or a folder for each "
             "author, or label some documents on the Texts page."
         )
-    usual = next(filter(names_authors, usable), usable[0])
-    with row:
-        column = AUTHOR.using(options={name: name for name in usable}, default=usual).control(
-            width=180
-        )
-        vague = cached(unknown_authors, texts.corpus.fields[column])
-        unknown = UNKNOWN.using(options=texts.groupings[column], default=vague).control(
-            width=300, placeholder="Only blanks"
-        )
+    column, unknown = authors
     options: dict[str, Any] = {"unknown": unknown, "count": count, "unit": unit, "measure": measure}
     found = step(
         "found", lexiscope.attribute, texts.tokens, column, **options, doing="Measuring style"
@@ -105,6 +110,9 @@ def show(texts: Texts, row: Any, count: int, unit: str, measure: str) -> None:
     table = step("result", found.table)
     _record(found)
     with controls.row():
+        st.caption(
+            "Select a closest author to see, below, the words that carry it.", width="stretch"
+        )
         shown = PAGE.control(len(table), _A_PAGE)
     why = {
         "Closest": lambda r: markup.link(

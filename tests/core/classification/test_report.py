@@ -186,3 +186,13 @@ def test_a_report_comes_back_from_disk(monkeypatch, features):
 def test_plain_messages(labels, options, message):
     with pytest.raises(lexiscope.InputError, match=message):
         lexiscope.classify(tokens_of(list("abcdefghij")), labels, **options)
+
+
+def test_a_class_of_few_documents_is_still_predicted():
+    # Each text is mostly words of its own, by which a model can learn it by heart.
+    texts = [
+        f"{'rare' if n < 8 else 'usual'} " + " ".join(f"w{n}x{k}" for k in range(40))
+        for n in range(100)
+    ]
+    report = lexiscope.classify(tokens_of(texts), ["a"] * 8 + ["b"] * 92)
+    assert report.confusion.tolist() == [[8, 0], [0, 92]]

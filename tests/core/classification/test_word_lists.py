@@ -28,7 +28,7 @@ def test_the_texts_and_not_the_alphabet_pick_the_positive_class():
     texts = [text + "!" * n for n in range(10) for text in ("good film", "bad film")]
     tokens, values = tokens_of(texts), ["fresh", "rotten"] * 10
     counted, labels = lexiscope.count_words(tokens), lexiscope.make_labels(values)
-    assert (counted.positive_class(labels), counted.against(labels).accuracy) == ("fresh", 1)
+    assert counted.guesses(labels).tolist() == labels.codes.tolist()
     assert counted.against(labels.with_positive("rotten")).accuracy == 0
     assert lexiscope.classify(tokens, values).explain("good").target == "fresh"
     assert lexiscope.classify(tokens, values, positive="rotten").explain("good").target == "rotten"

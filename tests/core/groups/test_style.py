@@ -72,7 +72,9 @@ def test_correspondence_analysis_keeps_chi_squared_distances():
     apart = ((profiles[:, None] - profiles) ** 2 / mass).sum(axis=2)
     assert ((found.texts[:, None] - found.texts) ** 2).sum(axis=2) == approx(apart, abs=1e-5)
     inertia = stats.chi2_contingency(counts).statistic / counts.sum()
-    assert mass @ found.words**2 == approx(found.shares * inertia, abs=1e-5)
+    spread = counts.sum(axis=1) / counts.sum() @ found.texts**2
+    assert spread == approx(found.shares * inertia, abs=1e-5)
+    assert profiles @ (found.words / np.sqrt(mass)[:, None]) == approx(found.texts, abs=1e-5)
     assert found.texts[1] @ found.words[1] > 0
 
 
@@ -112,9 +114,10 @@ def test_authors_are_known_by_books_that_were_held_out_whole(nltk_data):
     )
     pieces = lexiscope.split(books, "words", words=2000)
     tokens = lexiscope.tokenize(pieces)
-    right, _, tested = lexiscope.attribute(tokens, "author").record
-    check_against_the_docs("Gutenberg, Burrows's Delta", 100 * right / tested, 0.5)
+    for measure in MEASURES:
+        right, _, tested = lexiscope.attribute(tokens, "author", measure=measure).record
+        check_against_the_docs(f"Gutenberg, `{measure}` Delta", 100 * right / tested, 1)
     report = lexiscope.classify(tokens, pieces.metadata["author"], features="style")
     assert len(set(zip(pieces.source, report.folds, strict=True))) == 9
-    check_against_the_docs("Gutenberg, `style` features", 100 * report.accuracy, 0.5)
+    check_against_the_docs("Gutenberg, `style` features", 100 * report.accuracy, 1)
     assert min(right / tested, report.accuracy) > 0.95

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import logit
+from sklearn.metrics import balanced_accuracy_score
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+import lexiscope
+from lexiscope.core.classification.occlusion import effects_of_words
+from tests.core.classification.examples import distinct_alexa_reviews
+from tests.support.figures import check_against_the_docs
+from tests.support.maths import tokens_of
+from tests.support.models import require_model
+
+
+def sentiment_of(*texts):
+    return lexiscope.sentiment(lexiscope.Corpus.from_texts(texts))
+
+
+def test_unsure_verdicts_stay_unsure():
+    verdicts = lexiscope.sentiment_verdicts([0.001, 0.02, 0.5, 0.98, 0.995])
+    assert verdicts.to_list() == ["Negative", "Unsure", "Unsure", "Unsure", "Positive"]
+
+
+def test_a_words_effect_is_what_the_score_loses_without_it():
+    def share_of_good(texts):
+        return np.array([text.count("good") / len(text.split()) for text in texts])
+
+    effects = effects_of_words(tokens_of(["a good day"]), share_of_good)
+    assert effects == approx([1 / 3 - 1 / 2, 1 / 3, 1 / 3 - 1 / 2])
+    long = effects_of_words(tokens_of(["a good day out " * 100]), share_of_good)
+    assert long[1] == approx((10 / 40 - 9 / 39) * 40 / 400)
+    assert long[239] != long[240] == 0
+
+
+class TestWithTheModel:
+    @pytest.fixture(autouse=True)
+    def model(self):
+        require_model("sentiment")
+
+    def test_the_log_odds_are_those_of_transformers(self):
+        texts = ["I love it", "Not good.", "The sound is great but it never understands me."]
+        assert logit(sentiment_of(*texts)) == approx([9.03, -8.49, -4.8], abs=0.5)
+
+    def test_a_text_with_no_words_is_unsure_and_a_long_one_is_read_whole(self):
+        assert sentiment_of("", "???").tolist() == [0.5, 0.5]
+        assert sentiment_of("A lovely start. " * 70 + "It is awful and broken. " * 150) < 0.1
+
+    def test_the_words_that_moved_a_verdict(self):
+        corpus = lexiscope.Corpus.from_texts(["Fine.", "It never understands me."])
+        verdict = lexiscope.explain_sentiment(0, corpus.take([1]))
+        assert (verdict.guess, verdict.terms["Term"][0]) == ("Negative", "never")
+        assert verdict.probability == lexiscope.sentiment(corpus)[1]
+
+    def test_real_reviews_with_no_labels(self, shared):
+        corpus, stars = distinct_alexa_reviews(shared)
+        ours = balanced_accuracy_score(stars > 3, lexiscope.sentiment(corpus) > 0.5)
+        check_against_the_docs("Alexa, sentiment model: balanced accuracy", ours, 0.01)
+        assert ours >= 0.88
+        vader = SentimentIntensityAnalyzer().polarity_scores
+        theirs = balanced_accuracy_score(
+            stars > 3, [vader(t)["compound"] > 0 for t in corpus.texts]
+        )
+        check_against_the_docs(
+            "Alexa, `vaderSentiment`'s compound score: balanced accuracy", theirs, 0.01
+        )

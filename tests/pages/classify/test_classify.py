@@ -1,0 +1,114 @@
+import re
+
+import lexiscope
+from tests.support.app import link_to, param, press, problems, scripts_result, shown, visit, widget
+from tests.support.models import no_models  # noqa: F401
+
+
+def figures(app):
+    return {metric.label: metric.value for metric in app.metric}
+
+
+def films(**columns):
+    texts = [f"{word} film number {n}" for n in range(10) for word in ("good", "bad")]
+    return link_to(*texts, **columns)
+
+
+def test_the_positive_class_is_proposed_and_can_be_swapped():
+    app = visit("/classify?view=count", corpus=films(verdict=["fresh", "rotten"] * 10))
+    assert (figures(app)["Accuracy"], widget(app, "good").value) == ("100.0%", "fresh")
+    widget(app, "good").set_value("rotten").run()
+    assert (figures(app)["Accuracy"], param(app, "good")) == ("0.0%", "rotten")
+
+
+def test_most_negative_lists_only_negative_documents():
+    page = shown(visit("/classify", corpus=link_to("good good", "good one", "plain words")))
+    assert "No document is negative" in page
+    assert "plain words" not in page
+
+
+def test_any_value_can_be_marked_as_no_label():
+    corpus = films(kind=["up", "down"] * 8 + ["N/A", "skip", "skip", "N/A"])
+    app = visit("/classify?view=predict", corpus=corpus)
+    assert "2 documents marked “N/A”" in shown(app).replace("`", "").replace("  ", " ")
+    widget(app, "missing").set_value(["N/A", "skip"]).run()
+    assert scripts_result(app)["Prediction"].to_list() == ["up", "down", "up", "down"]
+
+
+def test_every_tab_with_a_prediction_shows_the_baseline():
+    for view in ("learn", "explain", "mistakes", "predict", "label"):
+        page = shown(visit("/classify?corpus=cafe", view=view))
+        assert re.search(r"F1 is 0\.887 .* gets 0\.333 and 50\.0%", page), view
+
+
+def test_a_model_at_chance_says_so():
+    app = visit("/classify?corpus=sentences&view=predict")
+    assert "not clearly better than chance" in problems(app)[0]
+
+
+def test_a_mistake_opens_the_prediction_that_was_shown():
+    number, guess, chance = (
+        scripts_result(visit("/classify?corpus=cafe&view=mistakes"))
+        .select("Number", "Prediction", "Probability")
+        .row(1)
+    )
+    page = shown(visit("/classify?corpus=cafe&view=explain", doc=str(number)))
+    assert f"Prediction: {guess}. Pr({guess}) = {chance:.4f}" in page
+
+
+def test_authors_are_told_apart_by_style_with_no_talk_of_reviews():
+    app = visit("/classify", corpus=films(author=["Hamilton", "Madison"] * 10))
+    assert widget(app, "features").value == "style"
+    assert scripts_result(app)["Method"].to_list() == ["Learned weights", "Majority class"]
+    assert "review" not in shown(app)
+
+
+def test_kept_negations_are_mentioned():
+    assert "“not” are on your stop-word list" in shown(visit("/classify?corpus=cafe&stop=english"))
+
+
+def test_results_become_columns():
+    app = visit("/classify?corpus=cafe&view=predict&cut=3")
+    press(app, "Add the prediction")
+    press(app, "Add the probability")
+    app.query_params["view"] = "count"
+    press(app.run(), "Add as a column")
+    assert not problems(app)
+    scope = {}
+    exec(app.code[0].value, scope)
+    table, cafe = scope["corpus"].table, lexiscope.load_sample("cafe")
+    report = lexiscope.classify(lexiscope.tokenize(cafe), cafe.fields["stars"], threshold=3)
+    assert table["prediction"].cast(str).to_list() == report.prediction.to_list()
+    assert abs(table["probability"].to_numpy() - report.probability).max() < 1e-6
+    assert table["word score"][:2].to_list() == [1, -1]
+    assert widget(app, "label").value == "stars"
+
+
+def test_labels_given_here_are_learned_from():
+    app = visit("/classify?view=label", corpus=films())
+    for _ in range(8):
+        word = re.search(r"(good|bad) film number", shown(app))[1]
+        box = next(each for each in app.selectbox if each.label == "New label")
+        box.options.append(word)
+        box.set_value(word).run()
+    waiting = scripts_result(app)
+    assert len(waiting) == 12
+    assert all(text.startswith(guess) for guess, text in waiting["Prediction", "Text"].rows())
+
+
+def test_a_corrected_rating_is_learned_with_the_others():
+    app = visit("/classify?corpus=cafe&view=predict&label=stars")
+    press(app, "below 4")
+    assert len(scripts_result(app)) == 5
+    assert "Treated as having no label" not in shown(app)
+
+
+def test_without_the_sentiment_model_the_lexicon_is_offered(no_models):  # noqa: F811
+    page = shown(visit("/classify?corpus=cafe&view=sentiment"))
+    assert "count the words of VADER's list" in page
+    assert no_models == []
+
+
+def test_the_sentiment_model_is_not_used_on_french():
+    app = visit("/classify?corpus=cafe&view=sentiment&stop=french")
+    assert "reads only English" in problems(app)[0]
