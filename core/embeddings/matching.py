@@ -1,19 +1,19 @@
 """Which vector a word gets. Most sets are cased: China is the country, and china is porcelain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from operator import call
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import divide, in_threads, largest, look_up, unit_rows
+from ..runtime.arrays import divide, in_threads, look_up, unit_rows
 from ..runtime.results import recall
 from ..terms.counts import find_sorted
 from ..text.analyzer import Word
 from ..text.languages import stop_list
 from ..text.tokens import Scan, Tokens
+from .nearest import largest_positive
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -131,9 +131,8 @@ def match(words: Tokens, vectors: "KeyedVectors") -> Matches:
         own[capitals] = _exact(vectors, distinct.filter(capitals))
         return np.stack([rows, own, capitals])
 
-    (rows, own, capitals), (every, inner) = in_threads(
-        call, [by_spelling, partial(_uses, words.scan)]
-    )
+    halves: list[Callable[[], np.ndarray]] = [by_spelling, partial(_uses, words.scan)]
+    (rows, own, capitals), (every, inner) = in_threads(lambda half: half(), halves)
     if words.analyzer.lowercase:
         kept = (terms >= 0) & (every > 0)
         lower = np.bincount(terms[kept], (every * (1 - capitals))[kept], len(words.vocabulary))
@@ -185,7 +184,7 @@ def coverage(tokens: Tokens, vectors: "KeyedVectors") -> Coverage:
     terms = words.term_of_written[found]
     covered = np.bincount(terms, uses[found], len(words.vocabulary)).astype(np.int64)
     lost = words.frequencies - covered
-    top = largest(lost, min(_LISTED, np.count_nonzero(lost)))
+    top = largest_positive(lost, _LISTED)
     used = pl.DataFrame(
         {
             "Word": words.vocabulary.gather(terms),

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from ..runtime.arrays import divide, largest, offsets_of, sample_rows
+from ..runtime.arrays import divide, offsets_of, sample_rows
 from ..text import ngrams
 from ..text.tokens import Sequences, Tokens, count_matrix
+from .nearest import largest_positive
 
 # Phrases are counted once in each stretch of text, so that a book and a tweet count alike.
 _STRETCH_WORDS = 150
@@ -109,7 +110,7 @@ def distinctive_phrases(tokens: Tokens, labels: np.ndarray, groups: int) -> list
             share = times / max(sampled[at], 1)
             # The small first term orders a group that stands out in nothing by frequency.
             scores = share * (0.01 + np.log(share / overall[own])) * worth * (times >= min(n, 2))
-            top = largest(scores, min(_CANDIDATES, np.count_nonzero(scores > 0)))
+            top = largest_positive(scores, _CANDIDATES)
             found[at] += zip(
                 scores[top], ngrams.spell_out(sample, ends[firsts[own[top]]], n), strict=True
             )

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import divide, largest, unit_rows
+from ..runtime.arrays import divide, unit_rows
 from ..runtime.errors import InputError
 from ..runtime.ranking import Hits, best
 from ..text.tokens import Tokens
 from .matching import lookup, term_rows
 from .naming import are_telling
+from .nearest import largest_positive
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -70,5 +71,5 @@ def sample_words(tokens: Tokens, vectors: "KeyedVectors", k: int = 14) -> list[s
     words = tokens.unstemmed
     rows = term_rows(words, vectors)
     worth = words.frequencies * (are_telling(words) & (rows >= 0))
-    top = largest(worth, min(k, np.count_nonzero(worth)))
+    top = largest_positive(worth, k)
     return [vectors.index_to_key[row] for row in rows[top]] or vectors.index_to_key[:k]

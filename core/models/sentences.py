@@ -90,8 +90,8 @@ def cut_to_fit(texts: Sequence[str], model: str, longest: int) -> Cut:
                 starts.append(start)
                 stops.append(stop)
                 pieces.append(ids)
-    places = (np.array(edges, dtype=np.int64) for edges in (starts, stops))
-    return Cut(offsets_of(np.array(counts, dtype=np.int64)), *places, pieces)
+    offsets = offsets_of(np.array(counts, dtype=np.int64))
+    return Cut(offsets, np.array(starts, dtype=np.int64), np.array(stops, dtype=np.int64), pieces)
 
 
 def cut_for(texts: Sequence[str], model: str) -> Cut:

@@ -1,6 +1,7 @@
 """NMF and LDA: groups of words that occur together, fitted in short steps."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -66,21 +67,13 @@ def nmf(counts: Counts, distinct: np.ndarray, k: int) -> tuple[np.ndarray, np.nd
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         np.errstate(invalid="ignore"),
     ):
-        weights = words = None
-        for step in range(5):
-            progress.report(step / 7)
-            before = words
-            weights, words, _ = factorise(
-                sample,
-                weights,
-                None if before is None else before.copy(),
-                k,
-                init="nndsvda" if before is None else "custom",
-                tol=1e-3,
-                max_iter=20,
-                random_state=0,
-            )
-            if before is not None and np.abs(words - before).sum() < 0.02 * words.sum():
+        step = partial(factorise, sample, n_components=k, tol=1e-3, max_iter=20, random_state=0)
+        weights, words, _ = step(init="nndsvda")
+        for done in range(1, 5):
+            progress.report(done / 7)
+            before = words.copy()
+            weights, words, _ = step(W=weights, H=words, init="custom")
+            if np.abs(words - before).sum() < 0.02 * words.sum():
                 break
         with progress.part(5 / 7, 1):
             for rows in progress.over(even_batches(matrix.indptr, 200_000, 200_000)):

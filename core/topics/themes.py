@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 import numpy as np
 import polars as pl
 
-from ..embeddings.nearest import sums_by
+from ..embeddings.nearest import largest_positive, sums_by
 from ..runtime.arrays import divide, largest
 from ..runtime.errors import InputError
 from ..text.tokens import Tokens
@@ -42,8 +42,7 @@ class Topics:
         return main_topics(self.documents)
 
     def top_words(self, topic: int, k: int = 10) -> pl.DataFrame:
-        top = largest(self.words[topic], k)
-        top = top[self.words[topic, top] > 0]
+        top = largest_positive(self.words[topic], k)
         return pl.DataFrame({"Word": self.vocabulary.gather(top), "Weight": self.words[topic, top]})
 
     def label(self, topic: int, most: int = 3) -> str:
@@ -61,8 +60,7 @@ class Topics:
 
     def top_documents(self, topic: int, k: int | None = None) -> np.ndarray:
         """The documents that have any weight in it, heaviest first."""
-        weights = self.documents[:, topic]
-        return largest(weights, min(np.count_nonzero(weights), len(weights) if k is None else k))
+        return largest_positive(self.documents[:, topic], len(self.documents) if k is None else k)
 
     def examples(self, topic: int, k: int = 3) -> np.ndarray:
         """Its most typical documents, no two with the same text."""

@@ -83,7 +83,8 @@ def _series(
 
 
 def _density(places: Map) -> Any:
-    counts, x, y = np.histogram2d(*places.coordinates[places.rows].T, _DENSITY_CELLS)
+    across, up = places.coordinates[places.rows].T
+    counts, x, y = np.histogram2d(across, up, _DENSITY_CELLS)
     shades = [(0, "rgba(128,128,128,0)"), (1, "rgba(128,128,128,0.9)")]
     return go.Heatmap(
         z=np.sqrt(counts.T, dtype=np.float32),

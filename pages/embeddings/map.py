@@ -10,7 +10,7 @@ import streamlit as st
 import lexiscope
 from lexiscope.core.embeddings.encoding import NOT_THEMES, encoding_seconds
 from lexiscope.core.embeddings.glimpse import first_map
-from lexiscope.core.embeddings.maps import LAYOUTS
+from lexiscope.core.embeddings.maps import LAYOUTS, Map
 from lexiscope.core.runtime import estimates
 from lexiscope.core.runtime.recipes import Recipe
 from lexiscope.core.runtime.results import is_known
@@ -23,6 +23,7 @@ from ..frame.texts import Texts
 from . import drawing, found, space
 from .drawing import Plot
 from .parameters import CLUSTERS, CORNERS, DIMENSIONS, LASSO, LAYOUT, METHOD, QUERY
+from .space import WordSpace
 
 _LISTED = 50
 _TSNE_FROM = 50
@@ -64,8 +65,8 @@ def _sample_first(texts: Texts, tokens: Tokens, source: np.ndarray | str, place:
         )
 
 
-def _query_point(plot: Plot, query: str, vector_of: Callable[[list[str]], np.ndarray]) -> list[Any]:
-    if not (point := vector_of([query])[0]).any():
+def _query_point(plot: Plot, query: str, point: np.ndarray) -> list[Any]:
+    if not point.any():
         markup.problem("None of the query's words has a vector with any weight: try others.")
         return []
     size = 14 if plot.places.coordinates.shape[1] == 2 else 7
@@ -133,52 +134,68 @@ def _whole_map(texts: Texts, plot: Plot, layout: str, extra: list[Any]) -> None:
     drawing.key(plot, not texts.colour)
 
 
+def _layout(documents: int) -> tuple[str, int]:
+    # A lasso that names no layout was drawn on PCA.
+    on_pca = url.given(LASSO.name) and not url.given(LAYOUT.name)
+    usual = "pca" if on_pca or documents < _TSNE_FROM else "tsne"
+    return LAYOUT.using(default=usual).control(buttons=True), DIMENSIONS.control(buttons=True)
+
+
+def _places(
+    tokens: Tokens, source: WordSpace | str, layout: tuple[str, int], meanwhile: Callable[..., None]
+) -> Map:
+    """Before long work, `meanwhile` gets what a first map can be made from."""
+    is_shown = False
+    if isinstance(source, str):
+        if is_shown := encoding_seconds(tokens.corpus, source, NOT_THEMES) > _SAMPLE_FIRST_SECONDS:
+            meanwhile(source)
+        points = space.sentence_points(tokens, source, NOT_THEMES)
+    else:
+        points = source.points
+    seconds = estimates.seconds(Recipe(lexiscope.project, (points, *layout), {}))
+    is_slow = seconds > _SAMPLE_FIRST_SECONDS and not is_known(lexiscope.project, points, *layout)
+    if is_slow and not is_shown:
+        meanwhile(points)
+    places = step("places", lexiscope.project, points, *layout, doing="Drawing the map")
+    note("result", "places.coordinates", places.coordinates)
+    return places
+
+
+def _groups(
+    tokens: Tokens, source: WordSpace | str, options: Any, row: Any
+) -> tuple[np.ndarray, list[str]]:
+    """A sentence model's are the themes, under their names. Word vectors' are clusters."""
+    if isinstance(source, str):
+        named = METHOD.using(default="sentence").read() == "sentence"
+        themes = found.themes(tokens, "sentence", source, options, named=named)
+        with row:
+            columns.add_button("topic", "theme", **themes.options)
+        return cached(found.labelled, themes.topics)
+    with options:
+        k = CLUSTERS.using(default=min(6, max(1, len(tokens) // 3))).control()
+    with row:
+        columns.add_button("cluster", "cluster", vectors=source.name, pooling=source.pooling, k=k)
+    return step(
+        "labels, names", lexiscope.cluster, tokens, source.points, k, doing="Finding clusters"
+    )
+
+
 def show(texts: Texts, tokens: Tokens) -> None:
     top = controls.row()
-    model = space.chosen_encoder(tokens, top)
-    words = None if model else space.word_space(texts, tokens, top)
+    source = space.chosen_encoder(tokens, top) or space.word_space(texts, tokens, top)
     with (row := controls.row()):
         query = QUERY.control(placeholder=QUERY.label, label_visibility="collapsed")
         with (options := controls.options("Map options")):
-            # A lasso that names no layout was drawn on PCA.
-            on_pca = url.given(LASSO.name) and not url.given(LAYOUT.name)
-            usual = "pca" if on_pca or len(tokens) < _TSNE_FROM else "tsne"
-            layout = LAYOUT.using(default=usual).control(buttons=True)
-            dimensions = DIMENSIONS.control(buttons=True)
+            layout = _layout(len(tokens))
     waiting, early = st.container(), st.empty()
     with waiting:
-        if words:
-            points = words.points
-        else:
-            if encoding_seconds(texts.corpus, model, NOT_THEMES) > _SAMPLE_FIRST_SECONDS:
-                _sample_first(texts, tokens, model, early)
-            points = space.sentence_points(tokens, model, NOT_THEMES)
-        whole = (points, layout, dimensions)
-        recipe = Recipe(lexiscope.project, whole, {})
-        if estimates.seconds(recipe) > _SAMPLE_FIRST_SECONDS and not is_known(
-            lexiscope.project, *whole
-        ):
-            _sample_first(texts, tokens, points, early)
-        places = step("places", lexiscope.project, *whole, doing="Drawing the map")
-        note("result", "places.coordinates", places.coordinates)
-        if words:
-            with options:
-                k = CLUSTERS.using(default=min(6, max(1, len(points) // 3))).control()
-            labels, names = step(
-                "labels, names", lexiscope.cluster, tokens, points, k, doing="Finding clusters"
-            )
-            with row:
-                columns.add_button(
-                    "cluster", "cluster", vectors=words.name, pooling=words.pooling, k=k
-                )
-        else:
-            named = METHOD.using(default="sentence").read() == "sentence"
-            themes = found.themes(tokens, "sentence", model, options, named=named)
-            labels, names = cached(found.labelled, themes.topics)
-            with row:
-                columns.add_button("topic", "theme", **themes.options)
+        places = _places(tokens, source, layout, partial(_sample_first, texts, tokens, place=early))
+        plot = Plot(places, None, *_groups(tokens, source, options, row))
     early.empty()
-    plot = Plot(places, None, labels, names)
-    source = (words.vectors, words.pooling) if words else (model, "sum")
-    vector_of = partial(lexiscope.embed_texts, tokens, source[0], pooling=source[1])
-    _whole_map(texts, plot, layout, _query_point(plot, query, vector_of) if query.strip() else [])
+    by, pooling = (source, "sum") if isinstance(source, str) else (source.vectors, source.pooling)
+    marks = (
+        _query_point(plot, query, lexiscope.embed_texts(tokens, by, [query], pooling)[0])
+        if query.strip()
+        else []
+    )
+    _whole_map(texts, plot, layout[0], marks)

@@ -1,5 +1,7 @@
 """Two typed sentences under four methods: what each can and cannot tell apart."""
 
+from typing import Any
+
 import polars as pl
 import streamlit as st
 
@@ -28,7 +30,7 @@ _SEES = (
 )
 
 
-def _examples(tokens: Tokens, methods: dict[str, object]) -> None:
+def _examples(tokens: Tokens, methods: dict[str, Any]) -> None:
     pairs = list(_EXAMPLES.values())
     found = pl.concat(
         cached(lexiscope.sentence_cosines, tokens, *pair, **methods) for pair in pairs

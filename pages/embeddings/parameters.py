@@ -93,7 +93,7 @@ _WHICH_THEMES = (Stage.TOKENS, METHOD, COUNT, ENCODER)
 NAMES = declare(
     Text("names", "Themes' names, as `number=name` lines", views=_THEMES, depends_on=_WHICH_THEMES)
 )
-THEME = declare(
+THEME: Choice[int] = declare(
     Choice(
         "topic",
         "Look into",

@@ -63,7 +63,7 @@ def _list(topics: Topics, method: str) -> None:
         return markup.joined([f"{row['Share']:.1%}", markup.tag("div", style=style)])
 
     said = _BY_MEANING if method == "sentence" else _BY_WORDS
-    if none := np.count_nonzero(topics.main < 0):
+    if none := int((topics.main < 0).sum()):
         said += f" No theme for {markup.counted(none, 'document')} with none of the themes' words."
     tables.show(
         summary,
