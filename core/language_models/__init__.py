@@ -2,6 +2,7 @@
 
 from .comparison import bits_per_byte
 from .experiments import (
+    by_surprise,
     cross_validate,
     curves,
     document_perplexity,
@@ -19,6 +20,7 @@ __all__ = [
     "Predictor",
     "beside_gpt2",
     "bits_per_byte",
+    "by_surprise",
     "cross_validate",
     "curves",
     "document_perplexity",

@@ -60,7 +60,7 @@ class ByteScores:
 
 def _exact_tokens(text: pl.Series) -> Sequences:
     chunks = cut_into_chunks(text)
-    tokens = expand(chunks, number(plain_arrow((" " + chunks.distinct).str.extract_all(_TOKEN))))
+    tokens = expand(chunks, number([plain_arrow((" " + chunks.distinct).str.extract_all(_TOKEN))]))
     return Sequences(tokens.ids, tokens.offsets, tokens.distinct)
 
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
+from ..corpus.documents import Corpus
 from ..runtime import progress
 from ..runtime.arrays import check_folds, offsets_of
 from ..runtime.errors import InputError
@@ -113,6 +114,14 @@ def document_perplexity(
     _each(add_fold, np.ones(folds))
     predictions = np.bincount(text.document, text.lengths + 1, len(tokens))
     return 2 ** (bits / np.where(predictions == 0, np.nan, predictions))
+
+
+def by_surprise(corpus: Corpus, values: np.ndarray, name: str, most: bool = True) -> pl.DataFrame:
+    """The documents that have a value, the most or the least surprising first."""
+    rows = np.argsort(-values if most else values, kind="stable")[: np.sum(~np.isnan(values))]
+    return pl.DataFrame(
+        {"Number": rows + 1, "Document": corpus.title.gather(rows), name: values[rows]}
+    )
 
 
 def _each(work: Callable[[int], Result], sizes: np.ndarray) -> list[Result]:

@@ -2,6 +2,14 @@
 
 from .duplicates import near_duplicates
 from .pairs import cosines_between, order_by_similarity, similar_pairs
+from .ranking import hits_table
 from .searcher import Searcher
 
-__all__ = ["Searcher", "cosines_between", "near_duplicates", "order_by_similarity", "similar_pairs"]
+__all__ = [
+    "Searcher",
+    "cosines_between",
+    "hits_table",
+    "near_duplicates",
+    "order_by_similarity",
+    "similar_pairs",
+]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from ..runtime.formulas import Line
 from ..runtime.ranking import Hits, best
@@ -21,6 +22,19 @@ class Reasons(NamedTuple):
     snippet: Snippet
     shares: dict[str, float]
     pairs: list[WordPair]
+
+
+def hits_table(tokens: Tokens, hits: Hits) -> pl.DataFrame:
+    """A row for each hit. Numbers count from 1."""
+    corpus, documents = tokens.corpus, hits.documents
+    return pl.DataFrame(
+        {
+            "Rank": np.arange(1, len(documents) + 1),
+            "Number": documents + 1,
+            "Document": corpus.title.gather(documents),
+            "Score": hits.scores,
+        }
+    )
 
 
 class Ranking:

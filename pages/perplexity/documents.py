@@ -1,7 +1,6 @@
 """The documents that a model finds hardest, or easiest, to predict."""
 
 import numpy as np
-import polars as pl
 import streamlit as st
 
 import lexiscope
@@ -19,7 +18,7 @@ SAMPLE_BYTES = 32_000
 _A_PAGE = 15
 
 
-def _by_gpt2(texts: Texts) -> dict[str, np.ndarray]:
+def _by_gpt2(texts: Texts) -> np.ndarray:
     corpus = note("documents", "tokens.corpus", texts.bare_tokens.corpus)
     is_large = texts.corpus.text.str.len_bytes().sum() > SAMPLE_BYTES
     sample = SAMPLE_BYTES if is_large and not EVERYTHING.control() else None
@@ -33,17 +32,13 @@ def _by_gpt2(texts: Texts) -> dict[str, np.ndarray]:
     with controls.row():
         st.caption(f"{said} {neural.TRAINED}", width="stretch")
         columns.add_button("surprise", "surprise", label="Add surprise as a column", sample=sample)
-    return {
-        "Bits per byte": note("result", "surprise.bits_per_byte", found.bits_per_byte),
-        "Bits": found.bits,
-        "Bytes": found.bytes,
-    }
+    return note("values", "surprise.bits_per_byte", found.bits_per_byte)
 
 
-def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> dict[str, np.ndarray]:
+def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> np.ndarray:
     options = dict(zip(("n", "smoothing", "alpha"), settings, strict=True), min_count=least)
     values = step(
-        "result",
+        "values",
         lexiscope.document_perplexity,
         texts.bare_tokens,
         **options,
@@ -53,28 +48,25 @@ def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> dict[str, 
         said = "Each document is scored by a model of the others, in up to five folds."
         st.caption(said + splits.repeats(texts), width="stretch")
         columns.add_button("perplexity", "perplexity", **options)
-    return {"Perplexity": values}
+    return values
 
 
 def show(texts: Texts) -> None:
     with controls.row():
         settings, wanted = model.settings("kneser-ney"), neural.switch()
         order, least = ORDER.control(width=170), model.min_count()
-    is_neural = wanted and neural.usable()
-    scores = _by_gpt2(texts) if is_neural else _by_ngrams(texts, settings, least)
-    values = next(iter(scores.values()))
-    ranked = np.argsort(-values if order == "most" else values, kind="stable")
-    ranked = ranked[~np.isnan(values[ranked])]
-    shown = PAGE.control(len(ranked), _A_PAGE)
-
-    def rows(which: np.ndarray) -> pl.DataFrame:
-        return tables.documents(texts, which, **{name: own[which] for name, own in scores.items()})
-
+    if wanted and neural.usable():
+        values, name = _by_gpt2(texts), "Bits per byte"
+    else:
+        values, name = _by_ngrams(texts, settings, least), "Perplexity"
+    corpus = note("documents", "tokens.corpus", texts.corpus)
+    table = step("table", lexiscope.by_surprise, corpus, values, name, most=order == "most")
+    shown = PAGE.control(len(table), _A_PAGE)
     tables.show(
-        rows(ranked[shown.start : shown.stop]),
+        note("result", f"table[{shown.start}:{shown.stop}]", table[shown.start : shown.stop]),
         "surprising-documents",
         {"Document": lambda row: document_opening(texts, row["Number"] - 1)},
-        whole=lambda: rows(ranked),
-        whole_height=len(ranked),
+        whole=lambda: table,
+        whole_height=len(table),
         hide=("Number",),
     )

@@ -33,6 +33,7 @@ def show(texts: Texts) -> None:
         ("n", "α", "Held-out perplexity"),
         text=[[_short(value) for value in row] for row in values],
         showscale=False,
+        hovertemplate="n = %{x}, α = %{y}: %{hovertext}<extra></extra>",
         hovertext=[[tables.rounded(value) for value in row] for row in values],
     )
     tables.downloads("n-by-alpha", lambda: table, table.shape, facts)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
+import lexiscope
 from lexiscope import InputError
 from lexiscope.core.search.ranking import Ranking
 from lexiscope.core.search.searcher import METHODS
@@ -14,7 +15,7 @@ from lexiscope.core.words.frequencies import typical_words
 from ..display import controls, markup, pins, tables
 from ..display.documents import document_link
 from ..frame import columns, filters, labels_controls, url
-from ..frame.steps import cached, note
+from ..frame.steps import cached, note, quick
 from ..frame.texts import Texts
 from . import hits, methods
 from .methods import Built
@@ -67,10 +68,11 @@ def _why_none(ranking: Ranking) -> str:
 
 def _download(texts: Texts, ranking: Ranking, name: str) -> None:
     def every_hit() -> pl.DataFrame:
-        documents, scores, _ = ranking.best()
-        ranks, text = np.arange(1, len(documents) + 1), texts.corpus.text.gather(documents)
-        table = tables.documents(texts, documents, Rank=ranks, Score=scores, Text=text)
-        return tables.with_own_columns(table)
+        found = ranking.best()
+        table = lexiscope.hits_table(ranking.tokens, found)
+        return tables.with_own_columns(
+            table.with_columns(Text=texts.corpus.text.gather(found.documents))
+        )
 
     tables.downloads(name, every_hit, (int(ranking.matches.sum()), 4 + len(texts.corpus.fields)))
 
@@ -117,9 +119,8 @@ def show(texts: Texts) -> None:
         counts = " and ".join(markup.counted(total, "matching document") for total in totals)
         st.caption(f"{counts}, best first", width="stretch")
         shown = PAGE.control(max(totals), _HITS_A_PAGE)
-    found = note(
-        "result", f"searcher.search({typed!r}, {shown.stop})", rankings[0].best(shown.stop)
-    )
+    found = note("hits", f"searcher.search({typed!r}, {shown.stop})", rankings[0].best(shown.stop))
+    quick("result", lexiscope.hits_table, texts.tokens, found)
     if len(built) > 1:
         for column, own, ranking, other in zip(
             st.columns(2), built, rankings, rankings[::-1], strict=True

@@ -1,15 +1,15 @@
 """The documents most like one."""
 
 import numpy as np
-import polars as pl
 import streamlit as st
 
+import lexiscope
 from lexiscope import InputError
 
 from ..display import controls, markup, tables
 from ..display.documents import document_opening
 from ..frame import filters, labels_controls
-from ..frame.steps import step
+from ..frame.steps import note, step
 from ..frame.texts import Texts
 from . import methods
 from .parameters import DOC, METHOD, PAGE
@@ -23,25 +23,19 @@ def show(texts: Texts) -> None:
         document = DOC.using(corpus=texts.corpus, label="More like").control(width=420)
         method = methods.chosen(texts, METHOD)
     (built,) = methods.searchers(texts, row, method)
-    found = step("result", built.searcher.similar, document, len(texts.corpus), doing="Searching")
+    found = step("hits", built.searcher.similar, document, len(texts.corpus), doing="Searching")
     markup.show(document_opening(texts, document, 300))
     if not found.total:
         raise InputError("By this method no document is like this one: choose another of either.")
     shown = PAGE.control(found.total, _A_PAGE)
-
-    def rows(which: slice) -> pl.DataFrame:
-        own = found.documents[which]
-        return tables.documents(
-            texts, own, Score=found.scores[which], Text=texts.corpus.text.gather(own)
-        )
-
+    table = step("table", lexiscope.hits_table, texts.tokens, found)
     tables.show(
-        rows(slice(shown.start, shown.stop)),
+        note("result", f"table[{shown.start}:{shown.stop}]", table[shown.start : shown.stop]),
         "similar-documents",
         {"Document": lambda row: document_opening(texts, row["Number"] - 1)},
-        whole=lambda: rows(slice(None)),
+        whole=lambda: table.with_columns(Text=texts.corpus.text.gather(found.documents)),
         whole_height=found.total,
-        hide=("Number", "Text"),
+        hide=("Number",),
     )
     closest = np.append(document, found.documents[: shown.stop])
     with st.container(horizontal=True, vertical_alignment="center"):

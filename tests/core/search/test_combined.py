@@ -1,0 +1,34 @@
+import re
+from collections import defaultdict
+
+import numpy as np
+
+import lexiscope
+from tests.support.figures import check_against_the_docs
+from tests.support.maths import tokens_of
+from tests.support.models import english  # noqa: F401
+
+
+def titles_and_abstracts(path):
+    for record in re.split(r"^\.I .*\n", path.read_text(), flags=re.M)[1:]:
+        parts = re.split(r"^\.([A-Z]) *\n", record, flags=re.M)
+        fields = dict(zip(parts[1::2], parts[2::2], strict=True))
+        yield fields.get("T", "") + fields["W"]
+
+
+def ndcg(documents, relevant):
+    gains = 1 / np.log2(np.arange(2, 12))
+    return gains[: len(documents)] @ np.isin(documents, relevant) / gains[: len(relevant)].sum()
+
+
+def test_ranking_quality_on_cisi(shared, english):  # noqa: F811
+    folder, relevant = shared / "data/cisi", defaultdict(list)
+    for query, document, *_ in map(str.split, (folder / "CISI.REL").read_text().splitlines()):
+        relevant[int(query) - 1].append(int(document) - 1)
+    queries = [re.sub(r"\W", " ", text) for text in titles_and_abstracts(folder / "CISI.QRY")]
+    texts = list(titles_and_abstracts(folder / "CISI.ALL"))
+    tokens = tokens_of(texts, stop_words="english", stem="english")
+    for method in ("bm25", "lsa", "hybrid", "sentence", "combined"):
+        search = lexiscope.Searcher(tokens, method).search
+        mean = np.mean([ndcg(search(queries[at]).documents, own) for at, own in relevant.items()])
+        check_against_the_docs(f"CISI, `{method}`", mean, 0.008)

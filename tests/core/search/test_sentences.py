@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+import lexiscope
+from tests.support.maths import as_shown, last_value, tokens_of
+from tests.support.models import english, require_model  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("english")
+FILLER = "The committee met on Tuesday and approved the budget for the new road. " * 30
+TEXTS = [
+    "Stocks fell on Monday.",
+    "A hound attacked a gentleman.",
+    "The man bit the dog.",
+    "",
+    f"{FILLER}\n\n{'Our café’s puppy sank its teeth into the postman. ' * 22}\n\n{FILLER}",
+]
+
+
+def ranking(method, query, texts=TEXTS):
+    return lexiscope.Searcher(tokens_of(texts, language="english"), method).rank(query)
+
+
+def test_cosines_are_those_of_sentence_transformers():
+    found = ranking("sentence", "The dog bit the man.")
+    assert found.scores[:4] == approx([0.0353, 0.5761, 0.9778, 0], abs=0.02)
+    assert found.best(2).documents.tolist() == [2, 1]
+
+
+@pytest.mark.parametrize("method", ["sentence", "combined"])
+def test_a_long_document_is_shown_by_its_closest_passage(method):
+    found = ranking(method, "dog bites mail carrier")
+    snippet = found.explain(4).snippet
+    assert "puppy" in found.passage(4) and len(found.passage(4)) < len(TEXTS[4]) / 3
+    assert "puppy" in "".join(piece.text for piece in snippet.pieces)
+    assert snippet.first > 300
+
+
+@pytest.mark.parametrize("method", ["sentence", "combined"])
+@pytest.mark.parametrize("texts", [TEXTS, TEXTS[2:3], TEXTS[2:3] * 3])
+def test_formulas_come_to_the_score(method, texts):
+    found = ranking(method, "dogs biting", texts)
+    assert found.best().total
+    for document in range(len(texts)):
+        assert last_value(found.formula(document)) == as_shown(found.scores[document])
+        if method == "combined":
+            assert sum(found.explain(document).shares.values()) == approx(found.scores[document])
+
+
+@pytest.mark.parametrize("method", ["sentence", "combined"])
+def test_phrases_and_exclusions_still_hold(method):
+    assert ranking(method, 'animal "a gentleman"').best().documents.tolist() == [1]
+    assert 2 not in ranking(method, "dog -man").best().documents
+    assert ranking(method, " ").best().total == 0
+
+
+def test_combined_does_not_depend_on_stop_words_or_stems():
+    corpus = lexiscope.load_sample("cafe")
+    plain, stemmed = (
+        lexiscope.Searcher(lexiscope.tokenize(corpus, **settings), "combined")
+        .rank("the waiters were slow")
+        .scores
+        for settings in ({}, {"stop_words": "english", "stem": "english"})
+    )
+    assert plain == approx(stemmed)
+    assert np.mean(plain) == approx(0, abs=1e-9)
+
+
+def test_an_english_query_finds_french_documents():
+    texts = ["Le chômage augmente dans les villes.", "Le chat dort au soleil.", "Il pleut."]
+    model = require_model("multilingual")
+    for method in ("sentence", "combined"):
+        searcher = lexiscope.Searcher(tokens_of(texts), method, model=model)
+        assert searcher.search("a sleeping kitten").documents[0] == 1

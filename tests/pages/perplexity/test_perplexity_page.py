@@ -1,0 +1,89 @@
+import json
+
+import pytest
+
+from lexiscope.pages.display import markup, tables
+from tests.support.app import link_to, press, problems, scripts_result, shown, visit, widget
+from tests.support.models import no_models, require_model  # noqa: F401
+
+
+def test_training_perplexity_is_that_of_the_worked_example():
+    page = shown(visit("/perplexity?corpus=sam&hold=nothing&alpha=0&kn=0&max_n=3"))
+    assert all(value in page for value in ("9.7999", "1.4737", "1.3171"))
+
+
+def test_infinite_perplexity_comes_with_its_unseen_count():
+    second = link_to("Sam I do like cheese")
+    page = shown(visit("/perplexity?corpus=sam&hold=text&alpha=0&alpha=1&max_n=3", second=second))
+    # "cheese" is the one unseen word; "do like", "like <unk>" and "<unk> </s>" the unseen pairs.
+    assert "1 for n = 1, 3 for n = 2" in page
+    assert all(value in page for value in ("∞", "12.0739", "9.6320", "10.2889"))
+
+
+def test_one_sentence_is_too_few():
+    assert "2 or more different" in problems(visit("/perplexity", corpus=link_to("Only one")))[0]
+
+
+def test_it_counts_repeats_and_lists_what_was_held_out():
+    page = shown(visit("/perplexity", corpus=link_to(*["Red fish.", "Blue fish."] * 2)))
+    assert "2 documents repeat an earlier one" in page
+    assert sorted([page.count("Red fish."), page.count("Blue fish.")]) == [0, 2]
+
+
+def test_perplexity_is_coloured_by_group():
+    texts = [f"a b {at}." if at < 30 else f"b a a {at}." for at in range(60)]
+    app = visit(
+        "/perplexity?colour=kind&share=0.5", corpus=link_to(*texts, kind=["x"] * 30 + ["y"] * 30)
+    )
+    bars = json.loads(app.get("plotly_chart")[1].proto.spec)["data"][0]
+    colours = dict(zip(bars["hovertext"], bars["marker"]["color"], strict=True))
+    assert colours == {"x": markup.BLUE, "y": markup.ORANGE}
+
+
+@pytest.mark.parametrize(
+    ("link", "column"),
+    [
+        ("/perplexity?alpha=0.3&seed=4&hold=document", "Held-out"),
+        ("/perplexity?view=folds&folds=3", "Held-out"),
+        ("/perplexity?view=sentence&text=good+tea&smoothing=kneser-ney", "Probability"),
+        ("/perplexity?view=documents&n=3", "Perplexity"),
+    ],
+)
+def test_the_python_panel_gives_the_numbers_on_the_page(link, column):
+    app = visit(link, corpus="cafe")
+    expected = [tables.rounded(float(value)) for value in scripts_result(app)[column]]
+    assert expected and set(expected) <= set(shown(app).split())
+
+
+def test_perplexity_becomes_a_column():
+    app = visit("/perplexity?view=documents", corpus=link_to("a b c", "a b d", "a b e", "x y z"))
+    cut = scripts_result(app)["Perplexity"][0] - 0.01
+    press(app, "Add as a column")
+    kept = {key: value for key, value in app.query_params.items() if key != "view"}
+    assert "1 matching" in shown(visit("/search?q=a+x", **kept, **{"from.perplexity": str(cut)}))
+
+
+@pytest.mark.parametrize("view", ["curve", "documents", "sentence", "next", "generate"])
+def test_without_gpt2_the_page_is_whole(view, no_models):  # noqa: F811
+    app = visit("/perplexity?corpus=sam&gpt2=1", view=view)
+    assert "n-gram models alone" in shown(app) and len(scripts_result(app))
+    assert (no_models, problems(app)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("view", "said"),
+    [
+        ("curve", "distilgpt2 needs"),
+        ("documents", "read every document whole"),
+        ("sentence", "GPT-2 expected"),
+        ("next", "starts a new word"),
+        ("generate", "Once"),
+    ],
+)
+def test_gpt2_is_one_switch_away(view, said):
+    require_model("gpt2")
+    app = visit("/perplexity?corpus=sam&start=Once", view=view)
+    assert said not in shown(app)
+    widget(app, "gpt2").set_value(True).run()
+    assert said in shown(app) and "trained elsewhere" in shown(app)
+    assert len(scripts_result(app))

@@ -1,0 +1,118 @@
+import json
+
+import pytest
+
+from lexiscope.pages.display import tables
+from tests.support.app import (
+    VECTORS,
+    link_to,
+    press,
+    problems,
+    scripts_result,
+    shown,
+    visit,
+    widget,
+)
+from tests.support.browser import downloaded
+from tests.support.models import english, no_models  # noqa: F401
+
+LETTER = "Dear customer, your order {} has left our store and should reach you within three days"
+
+
+@pytest.mark.parametrize(
+    ("link", "advice"),
+    [
+        ("/search?q=zebra", "try other words"),
+        ('/search?q="b a"', "take the quotation marks off"),
+        ("/search?q=b+-b", "take a minus off"),
+        ("/search?q=b&method=tfidf", "choose BM25"),
+        ("/search?q=the&stop=english", "put the query in quotes"),
+        ("/search?q=/(/", "character"),
+    ],
+)
+def test_no_hits_come_with_advice_that_fits(link, advice):
+    assert advice in problems(visit(link, corpus=link_to("the a b", "b c")))[0]
+
+
+def test_it_names_the_words_that_it_could_not_use():
+    page = shown(visit("/search?q=the+sydny+fire&stop=english"))
+    assert "Not in these texts: sydny" in page
+    assert "Removed as stop words: the" in page
+    assert "Did you mean the sydney fire" in page
+
+
+def test_it_lists_what_a_pattern_matched():
+    page = shown(visit("/search?q=free*", corpus=link_to("free free", "freely", "fred")))
+    assert "matched free (2), freely (1)." in page
+    assert "2 matching documents" in page
+
+
+@pytest.mark.parametrize(
+    ("link", "numbers"),
+    [
+        ("/search?q=good+coffee&stem=english&only.stars=4", lambda r: r["Score"]),
+        ("/search?q=cake&method=embedding", lambda r: r["Score"]),
+        ("/search?view=similar&method=lsa&doc=4&split=sentences", lambda r: r["Score"]),
+        ("/search?view=pairs&threshold=0.3", lambda r: r["Similarity to first"][1:2]),
+    ],
+)
+def test_the_python_panel_gives_the_numbers_on_the_page(link, numbers):
+    app = visit(link, corpus="cafe", vectors=VECTORS)
+    expected = [tables.rounded(float(value)) for value in numbers(scripts_result(app))]
+    assert expected and set(expected) <= set(shown(app).split())
+
+
+def test_the_score_becomes_a_column():
+    app = visit("/search?q=cat&method=counts", corpus=link_to("cat", "dog", "cat dog"))
+    press(app, "Add the score")
+    assert "2 matching" in shown(app)
+    assert "1 matching" in shown(visit("/search", **{**app.query_params, "from.score": "0.9"}))
+
+
+@pytest.mark.parametrize("weights", ["wording", "tfidf", "counts"])
+def test_the_same_text_twice_is_a_group(weights):
+    page = shown(visit("/search?view=pairs", weights=weights, corpus=link_to("a b", "a b")))
+    assert "1 group** holds 2 of the 2 documents" in page
+
+
+def test_the_threshold_decides_the_groups():
+    app = visit("/search?view=pairs", corpus=link_to(*map(LETTER.format, (1, 2)), *["Yes"] * 11))
+    assert "2 groups" in shown(app) and "and 7 more" in shown(app)
+    widget(app, "threshold").set_value(0.95).run()
+    assert "1 group**" in shown(app)
+
+
+def test_the_heatmap_puts_alike_together_and_blanks_its_diagonal():
+    corpus = link_to("cat dog", "oil gas", "cat dog pet", "oil gas coal tar")
+    cells = json.loads(
+        visit("/search?view=heatmap&weights=counts", corpus=corpus)
+        .get("plotly_chart")[0]
+        .proto.spec
+    )
+    order = [label[-1] for label in cells["layout"]["yaxis"]["ticktext"]]
+    assert sorted(order[:2]) == ["1", "3"]
+    assert cells["data"][0]["zmax"] == pytest.approx(2 / 6**0.5)
+
+
+def test_without_the_model_bm25_stands_in(no_models):  # noqa: F811
+    app = visit("/search?corpus=cafe&q=coffee&method=combined")
+    assert "ranks by BM25" in shown(app) and "matching documents" in shown(app)
+    assert any(button.label.startswith("Download") for button in app.button)
+    assert no_models == []
+
+
+def test_combined_shows_each_part(english):  # noqa: F811
+    page = shown(visit("/search?corpus=cafe&q=impolite+waiter&method=combined"))
+    assert all(part in page for part in ("Keywords: BM25", "Related words", "closest passage"))
+
+
+def test_it_answers_while_typing_and_downloads_every_hit(arrive):
+    visitor = arrive("/search?corpus=cafe")
+    with visitor.rerun():
+        visitor.field("Query").fill("coffee")
+    visitor.main.locator(".hit mark", has_text="coffee").first.wait_for()
+    total = int(visitor.main.get_by_text("matching documents").inner_text().split()[0])
+    head, *rows = downloaded(visitor, "CSV").decode("utf-8-sig").splitlines()
+    assert {"row", "stars", "Score"} <= set(head.split(",")) and len(rows) == total > 10
+    visitor.click(visitor.main.locator(".hit header a"))
+    assert visitor.params["q"] == ["coffee"]
