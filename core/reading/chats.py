@@ -12,11 +12,11 @@ _HALF = r"(?:[AaPp]\.?\s?[Mm]\.?|[上下]午|午[前後]|오[전후]|vorm\.|nach
 _CLOCK = rf"(?:{_HALF}\s?)?\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?(?:\s?{_HALF})?"
 # "03/04/2024, 09:10 - " on Android, "[03/04/2024, 09:10:11] " on iOS.
 _STAMP = re.compile(
-    rf"^[\u200e\u200f]?(?:\[(?={_DAY}[^\]\n]+\])|(?=[^\n]{{10,40}} [-–] ))"
-    rf"({_DAY})[,،]? (?:à |um )?({_CLOCK})(?:\]| [-–]) ",
+    rf"^[\u200e\u200f]?(?:\[(?={_DAY}[^\]\n]+\])|(?=[^\n]{{10,40}}\s[-–]\s))"
+    rf"({_DAY}) ?[,،]?\s*(?:à |um )?({_CLOCK})(?:\]|\s+[-–])[^\S\n]+",
     re.MULTILINE,
 )
-_SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:[ \n]|$)")
+_SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:\s|$)")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
 _EDITED = re.compile(
     r"\s*\u200e?<(?:This message was edited|[^<>\n]*(?:edit|modifi|bearbeit)\w*\.?)>$"
@@ -30,12 +30,12 @@ _ATTACHMENT = re.compile(
     re.MULTILINE,
 )
 _LOG_LEVELS = frozenset({"INFO", "DEBUG", "WARN", "WARNING", "ERROR", "CRITICAL", "TRACE"})
-_SAMPLE_LENGTH = 20_000
+_SAMPLE_LENGTH, _LONGEST_TITLE = 20_000, 150
 
 
 def is_chat(text: str) -> bool:
-    sample = text[:_SAMPLE_LENGTH].lstrip()
-    if not _STAMP.match(sample):
+    sample = text[:_SAMPLE_LENGTH]
+    if not _STAMP.search(sample, 0, _LONGEST_TITLE):
         return False
     senders = [_SENDER.match(sample, stamp.end()) for stamp in _STAMP.finditer(sample)]
     return any(senders) and not any(sender[1] in _LOG_LEVELS for sender in senders if sender)
@@ -46,6 +46,8 @@ def read_chat(text: str, keep: Keep) -> list[Grid]:
     left_out = []
     stamps = _STAMP.finditer(text := text.lstrip())
     stamp, number = next(stamps, None), 0
+    if stamp and stamp.start():
+        left_out.append(set_aside("layout", "above the first message", text[: stamp.start()]))
     while stamp:
         following = next(stamps, None)
         entry = text[stamp.end() : following.start() if following else len(text)].rstrip()
@@ -61,7 +63,7 @@ def read_chat(text: str, keep: Keep) -> list[Grid]:
             said = speech
         if said:
             columns["time"].append(" ".join(f"{stamp[1]} {stamp[2]}".split()))
-            columns["sender"].append(_clean(sender[1]).lstrip("~\u202f ") if sender else "")
+            columns["sender"].append(_clean(sender[1]).strip("~\u202f ") if sender else "")
             columns["text"].append(_clean(said))
         stamp = following
     return [named_grid(columns, "message", left_out)]

@@ -24,36 +24,48 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _KEPT_AS_TEXT = r'^="([^"]+)"$'
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 200, 1_000_000
 _BYTES_A_CELL = 60
+_LONGEST_HEADER = 2000
+_QUOTINGS = (csv.QUOTE_MINIMAL, csv.QUOTE_NONE)
+_FIELD_TAG = re.compile("[A-Z][A-Z0-9]")
+_HANGING = (":", ".", ")", "•", "-", "*")
+# A table copied from a chat or a README.
+_FENCED = re.compile(r"\A\s*```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 
 
 def read_delimited(text: str, keep: Keep, usual: str = ",") -> list[Grid]:
     csv.field_size_limit(2**31 - 1)
+    if fenced := _FENCED.match(text):
+        text = fenced[1]
     if declared := _SEPARATOR_LINE.match(text):
         return read_separated("\n" + text[declared.end() :], declared[1])
     return read_separated(text, _find_separator(text[:_SAMPLE_LENGTH], usual))
 
 
-def is_tab_separated(text: str) -> bool:
-    """Whether a text file is a table: its lines have like cells, and the tabs are not indents."""
+def table_separator(text: str) -> str | None:
+    """For a text file that is a table: tabs that are no indents, or else a header that says so."""
     sample = text[:_SAMPLE_LENGTH]
-    if sample.count("\t") < 2:
-        return False
     csv.field_size_limit(2**31 - 1)
-    for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_NONE):
-        reader = csv.reader(io.StringIO(sample), delimiter="\t", quoting=quoting)
-        rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
-        split = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
-        if len(split) < 2:
-            continue
-        width = Counter(map(len, split)).most_common(1)[0][0]
-        regular = sum(len(row) == width for row in rows)
-        headed = any(map(_is_header, split[:5]))
-        # A title may stand above the table, and Web of Science's header is a cell shorter.
-        if headed and len(split) > 0.6 * len(rows):
-            return True
-        if len(split) > max(2, 0.6 * len(rows)) and regular >= 0.95 * len(rows) - (width > 2):
-            return True
-    return False
+    if sample.count("\t") > 1 and any(_is_table(sample, "\t", quoting) for quoting in _QUOTINGS):
+        return "\t"
+    top = sample.partition("\n")[0][:_LONGEST_HEADER].replace('"', "")
+    headed = (s for s in ",;" if s in top and f"{s} " not in top and _is_header(top.split(s)))
+    return next((s for s in headed if _is_table(sample, s, csv.QUOTE_MINIMAL)), None)
+
+
+def _is_table(sample: str, separator: str, quoting: Any) -> bool:
+    reader = csv.reader(io.StringIO(sample), delimiter=separator, quoting=quoting)
+    rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+    split = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
+    if len(split) < 2 or len(split) <= 0.6 * len(rows):
+        return False
+    # A title may stand above the table, and Web of Science's header is a cell shorter.
+    if any(map(_is_header, split[:5])) or all(_FIELD_TAG.fullmatch(cell) for cell in split[0]):
+        return True
+    width, regular = Counter(map(len, split)).most_common(1)[0]
+    # A list's numbers and an interview's speakers hang in the margin of one text.
+    hanging = width == 2 and sum(row[0].endswith(_HANGING) for row in split) > len(split) / 2
+    is_labelled = hanging and not any(is_sentence(row[0]) for row in split)
+    return len(split) > 2 and regular >= 0.95 * len(rows) - (width > 2) and not is_labelled
 
 
 def read_separated(text: str, separator: str) -> list[Grid]:

@@ -1,13 +1,14 @@
-"""Hyphens at the ends of a PDF's lines: part of a compound, or the mark of a broken word."""
+"""Hyphens at the ends of printed lines: part of a compound, or the mark of a broken word."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from .pdf_lines import HYPHEN
 from .text import strings
 
+# Stands for such a hyphen and its line end. It is what pdfium writes there.
+HYPHEN = "\ufffe"
 _LAST_WORD = re.compile(r"(-?)(\w*)$")
 _FIRST_WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40

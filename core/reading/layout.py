@@ -56,7 +56,11 @@ def propose_header(grid: Grid) -> int:
             after_gap = numbers[place] > numbers[place - 1] + 1
             widens = len(row) > 1 == max(map(len, rows[:place]))
             labels = _names_text(row) or (widens and _labels_over_numbers(row, below))
-            if (after_gap or place == first + 1) and len(row) >= usual and labels:
+            if (
+                (after_gap or place == first + 1 or (widens and _names_text(row)))
+                and len(row) >= usual
+                and labels
+            ):
                 return numbers[place]
     return numbers[first] if _is_header(rows[first], rows[first + 1 :]) else 0
 
@@ -107,7 +111,7 @@ def notes(grid: Grid, header_row: int, header: Row, body: pl.DataFrame) -> dict[
 def _export_rows(header: Row, below: list[Row]) -> int:
     """How many of the next rows Qualtrics or Orange wrote to describe the columns."""
     for count, row in enumerate(below, 1):
-        if all(_IMPORT_ID.match(cell) for cell in row.values()):
+        if sum(bool(_IMPORT_ID.match(cell)) for cell in row.values()) * 2 > len(row):
             return count
     if not below:
         return 0

@@ -51,7 +51,6 @@ class Allowance:
         limits = settings()
         self.size = int(limits.max_unpacked_mb * MEGABYTE)
         self.entries = limits.max_archive_entries
-        self.documents = limits.max_documents
 
     def check_size(self, size: int) -> None:
         if size > self.size:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from ..corpus.documents import Corpus, LeftOut, check_document_count
 from ..runtime import progress
 from ..runtime.errors import InputError
+from ..runtime.settings import settings
 from . import archives
 from .aside import Keep
 from .assembly import Part, assemble, single
 from .content import Content, Document
-from .formats import ARCHIVE, check_readable, format_of
+from .formats import ARCHIVE, check_readable, format_of, is_readable
 from .gutenberg import without_licence
 from .isolation import WORKERS, Workers
 from .limits import Allowance, LimitError
@@ -40,6 +41,8 @@ class Reading:
     encodings: dict[str, str] = field(default_factory=dict)
     # The document that each file became, or the first of a table's.
     first_documents: dict[str, int] = field(default_factory=dict)
+    # Files of a known format that gave no document.
+    unread: int = 0
 
 
 class _File(NamedTuple):
@@ -62,6 +65,7 @@ class Load:
     left_out: list[LeftOut] = field(default_factory=list)
     encodings: dict[str, str] = field(default_factory=dict)
     documents: int = 0
+    unread: int = 0
     refused: str | None = None
 
     def run(self, sources: list[Source]) -> Reading:
@@ -79,7 +83,9 @@ class Load:
         firsts, at = {}, 0
         for part in self.parts if corpus else ():
             firsts[part.name], at = at, at + part.documents
-        return Reading(corpus, self.tables, problem, tuple(self.left_out), self.encodings, firsts)
+        return Reading(
+            corpus, self.tables, problem, tuple(self.left_out), self.encodings, firsts, self.unread
+        )
 
     def _add_all(self, sources: list[Source]) -> None:
         files = (
@@ -87,6 +93,7 @@ class Load:
             for source, span in _in_order(sources, (0, 1))
             for file in self._begin(source.name, source, span, self.allowance_for_upload())
         )
+        most = settings().max_documents
         upload, parts, tables, left_out = None, 0, 0, 0
         for file in _ahead(files):
             if file.upload != upload:
@@ -98,12 +105,15 @@ class Load:
             except LimitError as error:
                 # Past a limit, no part of a zip is kept.
                 self.refused = upload
+                self.unread += 1
                 self.documents -= sum(part.documents for part in self.parts[parts:])
                 del self.parts[parts:], self.tables[tables:], self.left_out[left_out:]
                 self.left_out.append(LeftOut(file.upload, str(error)))
             except InputError as error:
+                self.unread += is_readable(stem_and_extension(file.name)[1])
                 self.left_out.append(LeftOut(file.name, str(error)))
-            check_document_count(self.documents)
+            if self.documents > most:
+                check_document_count(self.documents)
 
     def _begin(
         self, upload: str, source: Source, span: Span, allowance: Allowance, depth: int = 0

@@ -41,7 +41,7 @@ def _read_embedded(name: str, data: bytes, keep: Keep) -> Document:
     if name.lower().endswith((".mht", ".mhtml")):
         message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
         body = message.get_body(("html", "plain")) or message
-        data = bytes(body.get_payload(decode=True) or b"")  # type: ignore[arg-type]
+        data = bytes(body.get_payload(decode=True) or b"")
     text = decode(data).text
     return Document(text) if name.lower().endswith(".txt") else read_html(text, keep)
 

@@ -7,9 +7,8 @@ from ..runtime import progress
 from ..runtime.errors import InputError
 from .aside import KINDS, Keep, set_aside
 from .content import Document
-from .hyphens import mend_hyphens
+from .hyphens import HYPHEN, mend_hyphens
 from .pdf_heads import running_heads
-from .pdf_lines import HYPHEN
 from .pdf_pages import SENTENCE_END, UNSPACED, Page
 
 _SCAN = "The page is a scan or a picture: run OCR on it to get its text."

@@ -32,7 +32,7 @@ def running_heads(pages: list[Page]) -> list[set[int]]:
         for page in pages
     ]
     seen = Counter(key for own in keys for key in set().union(*own.values()))
-    least = 2 if len(pages) <= 4 else 3
+    least = 2 if len(pages) <= 6 else 3
     repeated = {
         key
         for key, count in seen.items()

@@ -6,11 +6,11 @@ from bisect import bisect_left
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from .hyphens import HYPHEN
+
 if TYPE_CHECKING:
     from pypdfium2 import PdfTextPage
 
-# pdfium joins two lines where the first ends in a hyphen, and puts this in its place.
-HYPHEN = "\ufffe"
 _LINE = re.compile(f"\\S[^\r\n{HYPHEN}]*{HYPHEN}?")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 _LINES_PROBED = 4

@@ -8,7 +8,7 @@ from .aside import Keep, set_aside
 from .cell_markup import without_markup
 from .chats import is_chat, read_chat
 from .content import Content, Document
-from .delimited import is_tab_separated, read_separated
+from .delimited import read_separated, table_separator
 from .subtitles import is_subtitles, read_subtitles
 
 
@@ -32,6 +32,6 @@ def _by_layout(text: str, keep: Keep) -> tuple[str, Content] | None:
         return "a chat", read_chat(text, keep)
     if is_subtitles(text):
         return "subtitles", read_subtitles(text, keep)
-    if is_tab_separated(text):
-        return "a table", read_separated(text, "\t")
+    if separator := table_separator(text):
+        return "a table", read_separated(text, separator)
     return None

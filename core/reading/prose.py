@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from . import outline
 from .aside import KINDS, Keep, set_aside
 from .content import Document
+from .hyphens import HYPHEN, mend_hyphens
 
 # Characters that XML can't contain. A verse asks for a break on both sides; neighbours share one.
 LINE, PARAGRAPH, VERSE, MID_WORD = "\x01", "\x02", "\x03", "\x04"
@@ -15,6 +16,7 @@ _BLANK = " \t\n\r\xa0" + LINE + PARAGRAPH + VERSE
 _PRIVATE = ("hidden", "comments")
 _SPACES = re.compile("  +")
 _VERSE_BREAK = re.compile(f"{VERSE}[ {VERSE}]*")
+_MID_WORD_BREAK = re.compile(f"([-¬\xad]?) ?{MID_WORD}[ {MID_WORD}{VERSE}]*")
 _PARAGRAPH_BREAK = re.compile("\n\n[\n\xa0]+")
 
 
@@ -93,7 +95,7 @@ def _laid_out(pieces: list[str]) -> str:
     text = "".join(pieces).replace("\n", " ").replace("\t", " ").replace("\r", " ")
     text = _SPACES.sub(" ", text)
     if MID_WORD in text:
-        text = re.sub(f"[-¬\xad]? ?{MID_WORD}[ {MID_WORD}{VERSE}]*", "", text)
+        text = mend_hyphens(_MID_WORD_BREAK.sub(lambda found: HYPHEN * (found[1] == "-"), text))
     text = _VERSE_BREAK.sub("\n", text).replace(LINE, "\n").replace(PARAGRAPH, "\n\n")
     text = text.replace(" \n", "\n").replace("\n ", "\n")
     return _PARAGRAPH_BREAK.sub("\n\n", text).strip()

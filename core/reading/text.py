@@ -94,7 +94,8 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         try:
             data.decode()
         except UnicodeDecodeError as error:
-            raise _stray_bytes(error, "utf-8") from None
+            if not data.decode(errors="ignore").isascii():
+                raise _stray_bytes(error, "utf-8") from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text.removeprefix("\ufeff"), used, tuple(left_out))

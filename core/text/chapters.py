@@ -6,15 +6,10 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from .chapters_choice import (
-    CONTENTS,
-    by_outline,
-    by_wording,
-    candidates,
-    contents_lists,
-    is_numeral,
-)
+from .chapters_choice import by_wording, candidates
+from .chapters_contents import CONTENTS, contents_lists, is_numeral
 from .chapters_headings import CHAPTER, DECORATION, EXTRA, TYPED, VOLUME, Heading, parsed
+from .chapters_outline import by_outline
 
 FRONT_MATTER, TITLE_PAGE, CONTENTS_LIST = "Front matter", "Title page", "Contents"
 
@@ -148,10 +143,14 @@ def _letters(line: str) -> str:
     return "".join(filter(str.isalpha, line.casefold()))
 
 
+def _is_contents_title(line: str) -> bool:
+    return bool(CONTENTS.fullmatch(line.strip(DECORATION)))
+
+
 def _with_its_heading(text: str, start: int, least: int) -> int:
     """Where a contents list starts, with the line "Contents" a little above it."""
     above = list(_LINE.finditer(text, max(least, start - 500), start))
-    titles = [line for line in above if CONTENTS.fullmatch(line[0].strip(DECORATION))]
+    titles = [line for line in above if _is_contents_title(line[0])]
     return titles[-1].start() if titles else start
 
 
@@ -161,7 +160,10 @@ def _front(text: str, body: list[Section], listed: list[Heading]) -> list[Sectio
     names = {_letters(part) for s in body for part in (s.name, s.name.partition(". ")[2])} - {""}
     entries = {(heading.start, heading.end) for heading in listed if heading.start < end}
     entries |= {line.span() for line in _LINE.finditer(text, 0, end) if _letters(line[0]) in names}
-    spans = sorted(entries)
+    # The book's title may be a chapter's name too.
+    titled = (line.start() for line in _LINE.finditer(text, 0, end) if _is_contents_title(line[0]))
+    top = next(titled, 0)
+    spans = sorted(span for span in entries if span[0] >= top)
     # The longest stretch in which entries follow each other closely.
     gaps = [at for at, (a, b) in enumerate(pairwise(spans), 1) if b[0] - a[1] > 600]
     run = max((spans[a:b] for a, b in pairwise([0, *gaps, len(spans)])), key=len)

@@ -8,7 +8,9 @@ from ..reading.numerals import ROMAN, roman_value
 
 CHAPTER, VOLUME, EXTRA, TYPED = "chapter", "volume", "extra", "typed"
 ROMAN_NUMERAL, FIGURE, SPELLED = "roman", "figure", "spelled"
+NUMERALS = (ROMAN_NUMERAL, FIGURE, SPELLED)
 LONGEST = 120
+_NEVER_BLANK = 2000  # characters
 
 _KINDS = {
     CHAPTER: "chapter chap. stave letter chapitre kapitel capítulo capitulo capitolo hoofdstuk "
@@ -102,6 +104,19 @@ def parsed(start: int, end: int, line: str) -> Heading:
             kind = _KIND_OF.get(word.lower(), CHAPTER) if word else _numeral_kind(number)
             return Heading(start, end, text, kind, _value(number), _is_name(found["name"]))
     return Heading(start, end, text)
+
+
+def end_at(text: str, what: str, start: int) -> int:
+    return at if (at := text.find(what, start)) >= 0 else len(text)
+
+
+def sizes_under(text: str, headings: list[Heading]) -> list[int]:
+    """How much text each heading has under it."""
+    ends = [heading.start for heading in headings[1:]] + [len(text)]
+    return [
+        size if (size := end - h.end) > _NEVER_BLANK else len(text[h.end : end].strip())
+        for h, end in zip(headings, ends, strict=False)
+    ]
 
 
 def _is_name(rest: str) -> bool:

@@ -77,6 +77,9 @@ def show(texts: Texts | None, folder: bool) -> None:
     upload_preview.show(reading, upload.tables, upload.encodings, _change)
     left_out, pieces = reading.left_out, None
     if corpus := reading.corpus:
+        if reading.unread:
+            files_lost = markup.counted(reading.unread, "file")
+            markup.problem(f"{files_lost} could not be read: see Left out, below.")
         pieces = upload_pieces.show(corpus)
         label = files[0].name + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
         if pieces.corpus:
@@ -88,10 +91,12 @@ def show(texts: Texts | None, folder: bool) -> None:
     kinds = [kind for kind in KINDS if kind in {*kinds_in(reading.left_out), *upload.keep}]
 
     def keeping() -> None:
-        _keep_boxes(upload, kinds)
-        if pieces:
-            upload_pieces.keep_box(pieces)
+        if kinds or (pieces and pieces.may_keep):
+            with controls.row():
+                _keep_boxes(upload, kinds)
+                if pieces:
+                    upload_pieces.keep_box(pieces)
 
     # With nothing to load, the problem has said it all, unless there is something to keep.
-    if kinds or (pieces and (left_out or pieces.keeps_title_pages)):
+    if kinds or (pieces and (left_out or pieces.may_keep)):
         load_left_out.listing(left_out, "left-out-of-upload", keeping)

@@ -9,7 +9,7 @@ from lexiscope import Corpus
 from lexiscope.core.text.chapters_table import section_table
 
 from ..display import controls, markup
-from ..display.widgets import tied
+from ..display.widgets import Parameter, tied
 from ..frame import splitting
 from ..frame.parameters import Change
 from ..frame.splitting import HEADING, RUN, SPLIT, TITLE_PAGES
@@ -17,13 +17,24 @@ from ..frame.steps import cached
 from . import load_saving
 
 _LARGEST_BOOK = 5_000_000  # bytes
-_PARAMETERS = {"by": SPLIT, "words": RUN, "heading": HEADING, "title_pages": TITLE_PAGES}
+_PARAMETERS: dict[str, Parameter[Any]] = {
+    "by": SPLIT,
+    "words": RUN,
+    "heading": HEADING,
+    "title_pages": TITLE_PAGES,
+}
 
 
 class Pieces(NamedTuple):
     corpus: Corpus | None  # None where the split was refused
     view: dict[str, Change]  # the same split, for the link
     keeps_title_pages: bool
+
+    @property
+    def may_keep(self) -> bool:
+        return self.keeps_title_pages or bool(
+            self.corpus and splitting.has_title_pages(self.corpus)
+        )
 
 
 def _key(name: str) -> str:
@@ -76,7 +87,7 @@ def show(corpus: Corpus) -> Pieces:
 
 
 def keep_box(pieces: Pieces) -> None:
-    if pieces.keeps_title_pages or (pieces.corpus and splitting.has_title_pages(pieces.corpus)):
+    if pieces.may_keep:
         key, is_kept = _key("keep"), pieces.keeps_title_pages
         tie = tied("keep_title_pages", is_kept, lambda on: st.session_state.update({key: on}))
         st.checkbox(TITLE_PAGES.label, is_kept, **tie)

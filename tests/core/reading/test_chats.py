@@ -29,6 +29,7 @@ Bring cash: no cards
         (ANDROID, "4/3/24, 9:10\u202fPM - ", "4/3/24 9:10 PM"),
         (ANDROID, "03.04.24, 09:10 - ", "03.04.24 09:10"),
         (ANDROID, "3/4/24 9:10 p. m. - ", "3/4/24 9:10 p. m."),
+        (ANDROID, "03/04/2024,\xa009:10\xa0-\xa0", "03/04/2024 09:10"),
         (IOS, "[03/04/2024, 09:10:11] ", "03/04/2024 09:10:11"),
         (IOS, "[2024-04-03, 9:10:11\u202fAM] ", "2024-04-03 9:10:11 AM"),
     ],
@@ -43,6 +44,7 @@ def test_a_message_is_a_document_with_its_sender_and_time(chat, stamp, time):
 def test_notices_or_the_whole_file_can_be_kept():
     chat = ANDROID.format("03/04/2024, 09:10 - ")
     assert len(corpus_of("chat.txt", chat, keep=["notices"])) == 6
+    assert len(corpus_of("chat.txt", f"Our chat\n\n{chat}")) == 2
     assert text_of("chat.txt", chat, keep=["layout"]) == chat.strip()
 
 

@@ -22,6 +22,9 @@ SCOPUS = f'Title,Abstract,References\nOne,More desks,"{REFERENCES}"\nTwo,Less no
         ("a.tab", "Kind\tWords\nd\tstring\nclass\tinclude=True\nx\tMore desks\nx\tLess noise"),
         ("a.tab", "Kind\tWords\nx y\tstring\n\t\nx\tMore desks\ny\tLess noise"),
         ("a.txt", 'id\tcomment\n1\tMore desks\n2\t"Less noise"'.encode("utf-16")),
+        ("a.csv", "# Exported,\n# By Ann,\nwho,comment\nAl,More desks\n,Less noise"),
+        ("a.txt", "id;comment\n1;More desks\n2;Less noise"),
+        ("a.csv", "```csv\nid,comment\n1,More desks\n2,Less noise\n```\n"),
         ("a.txt", f"PT\tTI\tAB\tCR\nJ\tOne\tMore desks\t{REFERENCES}\t\nJ\tTwo\tLess noise\t\t"),
         ("a.csv", SCOPUS + "Six,[No abstract available],"),
     ],
@@ -35,6 +38,8 @@ def test_labelled_lines_are_a_table_and_indented_ones_are_not():
     assert corpus_of("a.txt", "Good soup.\t1\nBad bread.\t0\nFine tea.\t1").texts[1] == "Bad bread."
     for text in (
         "Verse\n\tone line\n\tand another\n\tand a third",
+        "I:\tHow was it?\nR:\tIt was fine.\nI:\tAnd then?\nR:\tWe left.",
+        "Text, or what passes for it\nis here, and there\nand, at last, gone",
         "To:\tAnn\nFrom:\tBo\n\nHi,\nlunch?",
     ):
         assert text_of("a.txt", text) == text

@@ -19,11 +19,13 @@ from tests.support.documents import (
 )
 
 STYLES = (
-    f'<w:styles xmlns:w="{WORD}"><w:style w:type="character" w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>'
+    f'<w:styles xmlns:w="{WORD}">'
+    '<w:style w:type="character" w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>'
     '<w:style w:type="paragraph" w:styleId="Titre1"><w:name w:val="heading 1"/></w:style>'
     '<w:style w:type="paragraph" w:styleId="Own"><w:basedOn w:val="Titre1"/></w:style></w:styles>'
 )
-COMMENTS = f'<w:comments xmlns:w="{WORD}"><w:comment w:id="1" w:author="Ann">{paragraph(run("reword"))}</w:comment></w:comments>'
+COMMENT = f'<w:comment w:id="1" w:author="Ann">{paragraph(run("reword"))}</w:comment>'
+COMMENTS = f'<w:comments xmlns:w="{WORD}">{COMMENT}</w:comments>'
 CHUNK = paragraph(run("one")) + '<w:altChunk r:id="aFChunk"/>'
 MHT = "MIME-Version: 1.0\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n<p>t=\nwo</p>"
 ROW = "<w:tr><w:tc>{}</w:tc></w:tr>"

@@ -1,8 +1,7 @@
 import pytest
 
 from lexiscope import read, split
-from lexiscope.core.reading.hyphens import mend_hyphens
-from lexiscope.core.reading.pdf_lines import HYPHEN
+from lexiscope.core.reading.hyphens import HYPHEN, mend_hyphens
 from tests.support.documents import SCAN, corpus_of, lines_at, load, pdf, places, text_of
 
 

@@ -93,6 +93,13 @@ def test_lists_and_wrapped_lines_are_no_headings():
         chapters(book(".", items, "."))
 
 
+def test_stories_with_numbered_parts_are_split_into_stories():
+    stories = ["I. A SCANDAL", "II. THE LEAGUE", "III. A CASE", "IV. THE MYSTERY"]
+    rest = [line for story in stories[1:] for line in (story, ".")]
+    text = book("Contents", "\n".join(stories), stories[0], "I.", ".", "II.", ".", *rest)
+    assert names(text) == stories
+
+
 def test_a_typed_word_overrules_the_search():
     text = book("CHAPTER 1", "Diary, Monday", ".", "CHAPTER 2", "DIARY, Tuesday", ".")
     assert names(text, heading="diary") == ["Diary, Monday", "DIARY, Tuesday"]
@@ -107,6 +114,7 @@ def test_a_typed_word_overrules_the_search():
         ("1:Part One|2:Pier|.|2:Storm|.|1:Part Two|2:Fair|.", ["Part One, Pier", "Part One, Storm", "Part Two, Fair"]),
         ("1:Book|2:by Ann|2:Chapter 1|3:The Pier|.|2:Chapter 2<br>The Storm|.",
          ["Chapter 1. The Pier", "Chapter 2 The Storm"]),
+        ("1:Book|p:by Ann|1:For Bo|1:Pier|.|1:Storm|.|1:Fair|.", ["Pier", "Storm", "Fair"]),
         ("1:Sea|2:Chapter 1|.|1:Land|2:Chapter 2|.", ["Sea, Chapter 1", "Land, Chapter 2"]),
     ],
 )  # fmt: skip
