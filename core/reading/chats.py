@@ -18,9 +18,7 @@ _STAMP = re.compile(
 )
 _SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:\s|$)")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2068\u2069]")
-_EDITED = re.compile(
-    r"\s*\u200e?<(?:This message was edited|[^<>\n]*(?:edit|modifi|bearbeit)\w*\.?)>$"
-)
+_EDITED = re.compile(r"\u200e?<[^<>\n]{0,40}(?:edit|modifi|bearbeit)\w{0,5}\.?>$")
 # Android puts a missing attachment in angle brackets in any language. iOS starts its own words
 # with a left-to-right mark.
 _ATTACHMENT = re.compile(

@@ -18,7 +18,7 @@ _NEXT_LINES = re.compile(r"\s*(\S[^\n]{0,99})(\n[^\S\n]*\S[^\n]{0,99})?(?=\n[^\S
 _NEXT_LINE = re.compile(r"\s*(\S[^\n]{0,59})(?=\n\s*\S)")
 _LAST_OF_NAME = re.compile(r"(\s*)(\S[^\n.!?]{0,39}[.!?]?)(?=\n[^\S\n]*\n\s*\S)")
 _SENTENCE = re.compile(r"\b[^\W\dA-Z]\w*[,;]?(?:\s+[^\W\dA-Z]\w*[,;]?){2}\s+\w+[.!?]|[。！？]")
-_LINE = re.compile(r"[^\n]*\S[^\n]*")
+_LINE = re.compile(r"\S[^\n]*")
 _OPEN_ENDS = (" the", " a", " of", " and", " in", ",")
 _TITLE_PAGE_WORDS = 120
 _LONGEST_NAME = 100

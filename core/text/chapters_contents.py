@@ -50,6 +50,9 @@ def _runs(text: str, headings: list[Heading]) -> list[list[Heading]]:
         # A heading that starts the count again opens the book itself, however little is under it.
         while not closes and run and run[-1].number == 1 and stop < len(headings):
             run.pop()
+        if len(run) < 2:
+            at = stop + 1
+            continue
         numbers = [h.number for h in run if h.number is not None]
         elsewhere = real - Counter([headings[stop].number] if closes else [])
         recurs = sum(number in elsewhere for number in numbers) > len(numbers) / 2
