@@ -17,7 +17,7 @@ END_OF_TEXT = 50256
 # The most pieces that the model sees at once, and how many of them a later window reads again.
 WINDOW, OVERLAP = 1024, 256
 BYTES_A_SECOND = 4000
-_WORK_BYTES = 300_000_000
+_WORK_BYTES = 350_000_000
 
 
 def _architecture(weights: transformers.Weights, config: dict[str, Any]) -> Any:

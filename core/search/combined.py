@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import largest, unit_rows
-from ..runtime.formulas import Line, fill
+from ..runtime.formulas import Line, fill, symbols
 from ..runtime.results import recall
 from ..text.analyzer import Word
 from ..text.query import Query, allowed
@@ -20,8 +20,8 @@ _BEST, _FEEDBACK_HITS = 10, 5
 # Each part's name, weight and source.
 PARTS = (
     ("keywords", 0.25, "BM25"),
-    ("related words", 0.25, "the LSA cosine"),
-    ("meaning", 0.5, "the sentence model's cosine"),
+    ("related words", 0.25, "the LSA cosine with the query and its best hits"),
+    ("meaning", 0.5, "the sentence model's cosine with the same"),
 )
 _PART = r"<weight> \times \frac{<own> - <mean>}{<best> - <mean>} = <part>"
 
@@ -93,7 +93,8 @@ class CombinedIndex(Index):
             }
 
         def formula(document: int) -> list[Line]:
-            lines = []
+            rule = symbols(_PART.partition(" = ")[0])
+            lines = [Line("Each part sets its own score between the mean and the best ones", rule)]
             for (name, weight, source), own, part in zip(
                 PARTS, raw, parts[:, document], strict=True
             ):
@@ -101,7 +102,7 @@ class CombinedIndex(Index):
                 worked = fill(
                     _PART, weight=weight, own=own[document], mean=mean, best=best, part=part
                 )
-                said = f"{name.capitalize()}: {source}, from the average document to the best ones"
+                said = f"{name.capitalize()}: {source}"
                 lines.append(Line(said, worked.replace("- -", "+ ") if part else "0"))
             return [*lines, total_formula(shares(document))]
 

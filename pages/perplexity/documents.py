@@ -52,12 +52,13 @@ def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> np.ndarray
 
 
 def show(texts: Texts) -> None:
-    with controls.row():
-        settings, wanted = model.settings("kneser-ney"), neural.switch()
-        order, least = ORDER.control(width=170), model.min_count()
+    with (row := controls.row()):
+        order, wanted = ORDER.control(width=170), neural.switch()
     if wanted and neural.usable():
         values, name = _by_gpt2(texts), "Bits per byte"
     else:
+        with row:
+            settings, least = model.settings("kneser-ney"), model.min_count()
         values, name = _by_ngrams(texts, settings, least), "Perplexity"
     corpus = note("documents", "tokens.corpus", texts.corpus)
     table = step("table", lexiscope.by_surprise, corpus, values, name, most=order == "most")

@@ -23,7 +23,7 @@ def show(texts: Texts) -> None:
     plan = splits.plan(splits.SCORED)
     evaluation, facts = splits.evaluated(texts, plan, *splits.two_parts(texts, plan))
     table = quick("result", lexiscope.curves, evaluation, ALPHAS, False)
-    lines.recommend(table, " Each cell is one n and α, and paler is better.")
+    lines.recommend(table, " Each cell is one n and α, and less blue is better.")
     values = table["Held-out"].to_numpy().reshape(len(ALPHAS), -1)
     charts.heatmap(
         "n-by-alpha",

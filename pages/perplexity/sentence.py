@@ -6,12 +6,13 @@ import polars as pl
 import streamlit as st
 
 import lexiscope
+from lexiscope.core.language_models.holding_out import Sentences
 from lexiscope.core.language_models.predictor import perplexity_of
 
 from ..display import controls, markup, tables
 from ..display.markup import BLUE, ORANGE, tag
 from ..frame import url
-from ..frame.steps import step
+from ..frame.steps import cached, step
 from ..frame.texts import Texts
 from . import model, neural, splits
 from .parameters import AT, TEXT
@@ -40,6 +41,20 @@ def _chips(table: pl.DataFrame, sentence: str, chosen: int) -> None:
     markup.show(*map(chip, table.iter_rows(named=True)), dir=markup.direction(sentence))
 
 
+def _head_starts(text: Sentences, sentence: str, scored: pl.DataFrame) -> None:
+    """What makes the n-gram model look better here than it is."""
+    if cached(_is_in, text, sentence.strip()):
+        st.caption("The n-gram model was trained on these very words: type others for a fair test.")
+    if not scored["Known"].all():
+        st.caption(
+            "For a word that it never saw, the n-gram model pays only for “some unknown word”."
+        )
+
+
+def _is_in(text: Sentences, sentence: str) -> bool:
+    return text.text.str.contains(sentence, literal=True).any()
+
+
 def show(texts: Texts) -> None:
     text = splits.all_sentences(texts)
     sentence = TEXT.using(default=model.opening(text, 20)).control()
@@ -65,6 +80,8 @@ def show(texts: Texts) -> None:
         numbered = scored.with_row_index("Place", 1).rename({"Surprise": "n-gram bits"})
         _chips(numbered, sentence, at)
         st.caption(f"{said}: select one.")
+    if both:
+        _head_starts(text, sentence, scored)
     row = scored.row(at - 1, named=True)
     with st.container(border=True):
         context = f" | {row['Context']}" if row["Context"] else ""

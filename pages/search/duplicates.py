@@ -16,29 +16,34 @@ from ..frame import columns, filters, url
 from ..frame.steps import cached, note, step
 from ..frame.texts import Texts
 from . import methods
-from .parameters import DOC, MEASURE, OTHER, PAGE, PAIRS_IDF, TF, THRESHOLD
+from .parameters import DOC, GROUP, MEASURE, OTHER, PAGE, PAIRS_IDF, TF, THRESHOLD
 
 _A_PAGE = 20
-_NAMED_COPIES = 3
+_NAMED_COPIES, _TEXTS_A_GROUP = 3, 4
 
 
 def _why(one: int, other: int, value: float) -> markup.Html:
     return markup.link(url.link(doc=one + 1, other=other + 1), tables.rounded(value))
 
 
-def _distinct_texts(found: Duplicates) -> pl.DataFrame:
-    """A row for each set of exact copies."""
+def _distinct_texts(found: Duplicates, opened: int) -> pl.DataFrame:
+    """A row for each set of exact copies: all of one group's, or the first few of every group's."""
     table = found.table().drop("Text")
     same = pl.Series(found.corpus.copies[found.members])
     copies = pl.col("Number").slice(1, _NAMED_COPIES).alias("Again")
     rows = table.group_by(same.alias("same"), maintain_order=True).agg(pl.all().first(), copies)
-    return rows.drop("same")
+    if opened:
+        return rows.drop("same").filter(pl.col("Group") == opened).with_columns(Rest=0)
+    place = pl.int_range(1, pl.len() + 1).over("Group")
+    rest = (pl.len().over("Group") - place) * (place == _TEXTS_A_GROUP)
+    return rows.drop("same").with_columns(Rest=rest).filter(place <= _TEXTS_A_GROUP)
 
 
 def _groups(texts: Texts, found: Duplicates) -> None:
     count, grouped = int(found.group.max()), np.count_nonzero(found.group)
     exact = len(texts.corpus) - int(texts.corpus.copies.max()) - 1
-    distinct = cached(_distinct_texts, found)
+    opened = GROUP.using(high=count).read()
+    distinct = cached(_distinct_texts, found, opened)
     with controls.row():
         st.markdown(
             f"**{markup.counted(count, 'group')}** hold{'s' * (count == 1)} {grouped:,} of the "
@@ -46,12 +51,16 @@ def _groups(texts: Texts, found: Duplicates) -> None:
             width="stretch",
         )
         shown = PAGE.control(len(distinct), _A_PAGE)
+    if opened:
+        markup.show(f"Group {opened:,}. ", markup.link(url.link(group=""), "Back to all groups"))
 
     def document(row: tables.Row) -> markup.Html:
         again = markup.joined((document_link(texts, at - 1, most=40) for at in row["Again"]), ", ")
         more = row["Copies"] - 1 - len(row["Again"])
         said = tag("small", "Also as ", again, f" and {more:,} more" * bool(more))
-        return markup.joined([document_opening(texts, row["Number"] - 1), said if again else ""])
+        rest = markup.link(url.link(group=row["Group"]), f"{row['Rest']:,} more in this group…")
+        parts = document_opening(texts, row["Number"] - 1), said if again else ""
+        return markup.joined([*parts, tag("div", rest) if row["Rest"] else ""])
 
     def similarity(row: tables.Row) -> object:
         first, own = int(found.first[row["Number"] - 1]), row["Number"] - 1
@@ -63,7 +72,7 @@ def _groups(texts: Texts, found: Duplicates) -> None:
         {"Document": document, "Similarity to first": similarity},
         whole=found.table,
         whole_height=grouped,
-        hide=("Number", "Again"),
+        hide=("Number", "Again", "Rest"),
         note="Each member reaches the threshold with at least one other in its group.",
     )
 

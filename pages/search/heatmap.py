@@ -41,10 +41,11 @@ def show(texts: Texts) -> None:
     rows = _rows(texts, index, order, shown)
     cosines = step("result", lexiscope.cosines_between, index.table, rows)
     others = np.where(np.eye(len(rows), dtype=bool), np.nan, cosines)
-    # The colours span the pairs of different documents, whose cosines may all be far below 1.
-    low, high = (np.nanmin(others), np.nanmax(others)) if len(rows) > 1 else (0, 1)
+    # The colours span the pairs that are not copies, whose cosines may all be far below 1.
+    unlike = others[others < 0.9999]
+    low, high = (unlike.min(), unlike.max()) if len(unlike) else (0, 1)
     titles, is_small = texts.corpus.title.gather(rows), len(rows) <= _MOST_WITH_NUMBERS
-    if not high and built.options.get("idf") == "plain" and not index.table.idf.all():
+    if not np.nansum(others) and built.options.get("idf") == "plain" and not index.table.idf.all():
         markup.problem(
             "These documents share only words that every document has, and ln(N / df) makes "
             "those worth 0: compare by counts, or choose the smoothed idf under Options."

@@ -47,4 +47,17 @@ THRESHOLD = declare(Number("threshold", "At least this similar", 0.8, 0.05, 1.0,
 _SHOWN = (VIEW, Stage.DOCUMENTS, Q, THRESHOLD)
 DOC = declare(Document("doc", "Selected document", depends_on=_SHOWN))
 OTHER = declare(Document("other", "Second document", views=("heatmap", "pairs"), depends_on=_SHOWN))
-PAGE = declare(Pages("page", "Results", depends_on=(*_SHOWN, METHOD, WEIGHTS, ORDER, Stage.TOKENS)))
+GROUP = declare(
+    Number(
+        "group",
+        "Opened group",
+        0,
+        0,
+        10**9,
+        views=("pairs",),
+        depends_on=(*_SHOWN, MEASURE, Stage.TOKENS),
+    )
+)
+PAGE = declare(
+    Pages("page", "Results", depends_on=(*_SHOWN, METHOD, WEIGHTS, ORDER, GROUP, Stage.TOKENS))
+)

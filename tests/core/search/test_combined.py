@@ -25,7 +25,9 @@ def test_ranking_quality_on_cisi(shared, english):  # noqa: F811
     folder, relevant = shared / "data/cisi", defaultdict(list)
     for query, document, *_ in map(str.split, (folder / "CISI.REL").read_text().splitlines()):
         relevant[int(query) - 1].append(int(document) - 1)
-    queries = [re.sub(r"\W", " ", text) for text in titles_and_abstracts(folder / "CISI.QRY")]
+    queries = [
+        re.sub(r"[^\w\s.,]", " ", text) for text in titles_and_abstracts(folder / "CISI.QRY")
+    ]
     texts = list(titles_and_abstracts(folder / "CISI.ALL"))
     tokens = tokens_of(texts, stop_words="english", stem="english")
     for method in ("bm25", "lsa", "hybrid", "sentence", "combined"):

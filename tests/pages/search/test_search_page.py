@@ -82,6 +82,13 @@ def test_the_threshold_decides_the_groups():
     assert "1 group**" in shown(app)
 
 
+def test_a_large_group_hides_no_other():
+    corpus = link_to(*map(LETTER.format, range(30)), "Yes", "Yes")
+    page = shown(visit("/search?view=pairs", corpus=corpus))
+    assert "26 more in this group" in page and "Document 32" in page
+    assert "your order 29" in shown(visit("/search?view=pairs&group=1&page=2", corpus=corpus))
+
+
 def test_the_heatmap_puts_alike_together_and_blanks_its_diagonal():
     corpus = link_to("cat dog", "oil gas", "cat dog pet", "oil gas coal tar")
     cells = json.loads(
