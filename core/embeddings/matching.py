@@ -24,7 +24,6 @@ _OTHER_MEANING = 0.4
 _TELLING_USES = 3
 # After one of these, a capital is the writer's choice: the sentence goes on, and isn't shouted.
 _GOES_ON = r"\p{Ll}[^.!?:…]*$"
-_LISTED = 200
 
 
 class _Keys(NamedTuple):
@@ -173,7 +172,7 @@ def typed_rows(words: Tokens, vectors: "KeyedVectors", typed: Sequence[Word]) ->
 class Coverage(NamedTuple):
     tokens: float
     vocabulary: float
-    missing: pl.DataFrame  # the commonest words with no vector
+    missing: pl.DataFrame  # the words with no vector, commonest first
     substitutions: pl.DataFrame  # every word that gets the vector of another casing
 
 
@@ -184,7 +183,7 @@ def coverage(tokens: Tokens, vectors: "KeyedVectors") -> Coverage:
     terms = words.term_of_written[found]
     covered = np.bincount(terms, uses[found], len(words.vocabulary)).astype(np.int64)
     lost = words.frequencies - covered
-    top = largest_positive(lost, _LISTED)
+    top = largest_positive(lost, len(lost))
     used = pl.DataFrame(
         {
             "Word": words.vocabulary.gather(terms),

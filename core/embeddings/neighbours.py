@@ -71,5 +71,7 @@ def sample_words(tokens: Tokens, vectors: "KeyedVectors", k: int = 14) -> list[s
     words = tokens.unstemmed
     rows = term_rows(words, vectors)
     worth = words.frequencies * (are_telling(words) & (rows >= 0))
+    # Short words, such as new and two, have dull neighbours.
+    worth = worth * np.where(words.vocabulary.str.len_chars().to_numpy() > 4, 1, 0.01)
     top = largest_positive(worth, k)
     return [vectors.index_to_key[row] for row in rows[top]] or vectors.index_to_key[:k]

@@ -36,9 +36,9 @@ def usable(name: str, otherwise: str = "", *, tokenizer_only: bool = False) -> b
             return False
         return True
     size = f"{transformers.download_mb(*wish):,.0f} MB"
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    with st.container(border=True, horizontal=True, vertical_alignment="center", wrap=False):
         add = _asked().add
         st.button(f"Download {size}", key, on_click=add, args=(wish,), icon=":material/download:")
         offer = f"The server can fetch {what} from Hugging Face, once. Your texts are not sent."
-        st.markdown(markup.literal(f"{otherwise} {offer}"), width="stretch")
+        st.caption(markup.literal(f"{otherwise} {offer}"), width="stretch")
     return False

@@ -7,7 +7,7 @@ import polars as pl
 import streamlit as st
 
 from lexiscope import InputError
-from lexiscope.core.embeddings.encoding import NOT_THEMES
+from lexiscope.core.embeddings.encoding import NOT_THEMES, encoding_seconds
 from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.topics.themes import Topics
 
@@ -15,9 +15,10 @@ from ..display import charts, colours, controls, markup, models, tables
 from ..display.documents import document_opening
 from ..display.widgets import tied
 from ..frame import columns, filters, url
-from ..frame.steps import step
+from ..frame.steps import note, step
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT
+from ..frame.waiting import PATIENCE_SECONDS
 from . import found, space
 from .found import Found
 from .parameters import METHOD, NAMES, THEME
@@ -49,7 +50,9 @@ def _method(tokens: Tokens, row: Any) -> tuple[str, str | None]:
 
 
 def _list(topics: Topics, method: str) -> None:
-    summary = step("result", topics.summary)
+    summary = step("summary", topics.summary)
+    in_percent = summary.with_columns(summary["Share"] * 100)
+    note("result", 'summary.with_columns(summary["Share"] * 100)  # In percent.', in_percent)
     largest = float(topics.shares.max())
 
     def name(row: tables.Row) -> markup.Html:
@@ -59,7 +62,7 @@ def _list(topics: Topics, method: str) -> None:
 
     def share(row: tables.Row) -> markup.Html:
         colour = colours.PALETTE[(row["Topic"] - 1) % len(colours.PALETTE)]
-        style = f"background:{colour};height:5px;border-radius:3px;width:{row['Share'] / largest * 56:.0f}px"
+        style = f"background:{colour};height:5px;border-radius:3px;margin-left:auto;width:{row['Share'] / largest * 56:.0f}px"
         return markup.joined([f"{row['Share']:.1%}", markup.tag("div", style=style)])
 
     said = _BY_MEANING if method == "sentence" else _BY_WORDS
@@ -70,7 +73,6 @@ def _list(topics: Topics, method: str) -> None:
         "topics",
         {"Name": name, "Share": share},
         hide=("Topic", "Words", "Example"),
-        align={"Share": "start"},
     )
     st.caption(said)
 
@@ -163,7 +165,11 @@ def show(texts: Texts, tokens: Tokens) -> None:
     method, model = _method(tokens, row)
     if model:
         space.encoder(tokens, row)
+        hint = st.empty()
+        if encoding_seconds(tokens.corpus, model, NOT_THEMES) > PATIENCE_SECONDS:
+            hint.caption("For themes at once, from the words alone, choose NMF.")
         space.sentence_points(tokens, model, NOT_THEMES)
+        hint.empty()
     themes = found.themes(tokens, method, model, row)
     with row:
         columns.add_button("topic", "theme", **themes.options)
