@@ -9,11 +9,12 @@ import polars as pl
 from ..embeddings.choice import default_vectors
 from ..embeddings.pooling import embed, embed_texts
 from ..groups.style import word_rates
+from ..runtime import progress
 from ..runtime.arrays import divide, largest, unit_rows
 from ..runtime.errors import InputError
 from ..text.tokens import Tokens
 from .occlusion import effects_of_words
-from .term_features import Scaling, alone, columns_of_runs, counted, shared_out, with_negations
+from .term_features import Scaling, Traceable, alone, columns_of_runs, counted, with_negations
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -23,7 +24,7 @@ _WORDS_SCORED = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Style:
+class Style(Traceable):
     """The commonest words' shares of each document, as z-scores."""
 
     matrix: np.ndarray
@@ -33,14 +34,17 @@ class Style:
     def of(cls, tokens: Tokens) -> "Style":
         found = word_rates(tokens)
         order = found.names.arg_sort().to_numpy()
-        return cls(np.ascontiguousarray(found.rates[:, order]), found.names.gather(order))
+        return cls(found.rates.take(order, axis=1), found.names.gather(order))
 
     def scaling(self, raw: np.ndarray, is_member: np.ndarray) -> Scaling:
         spread = np.where(np.ptp(raw, axis=0) > 0, raw.std(axis=0), 0)
         return Scaling(divide(1, spread).astype(np.float32), raw.mean(axis=0))
 
     def values(self, raw: np.ndarray, scaling: Scaling) -> np.ndarray:
-        return (raw - scaling.shift) * scaling.scale
+        progress.report()
+        values = raw - scaling.shift
+        values *= scaling.scale
+        return values
 
     def _read(self, tokens: Tokens, text: str) -> tuple[Tokens, list[np.ndarray]]:
         words = alone(text, tokens.unfiltered.unstemmed)
@@ -49,14 +53,6 @@ class Style:
     def row(self, tokens: Tokens, text: str) -> np.ndarray:
         words, runs = self._read(tokens, text)
         return divide(counted(runs, len(self.names)), len(words.ids))[None].astype(np.float32)
-
-    def word_pushes(
-        self, tokens: Tokens, text: str, values: np.ndarray, weights: np.ndarray
-    ) -> np.ndarray:
-        return shared_out(*self._read(tokens, text), values * weights)
-
-    def word_weights(self, tokens: Tokens, weights: np.ndarray) -> tuple[pl.Series, np.ndarray]:
-        return self.names, weights
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -106,5 +102,5 @@ class Points:
         words = with_negations(tokens).unstemmed
         names = words.vocabulary.gather(largest(words.frequencies, _WORDS_SCORED))
         points = self._points(tokens, names.to_list())
-        known = points.any(axis=1)
-        return names.filter(known), points[known] @ weights
+        known = np.flatnonzero(points.any(axis=1))
+        return names.gather(known), points[known] @ weights

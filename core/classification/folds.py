@@ -32,9 +32,11 @@ class Examples(NamedTuple):
         rarest = np.full(family.max() + 1, len(by_rarity))
         np.minimum.at(rarest, family, np.argsort(by_rarity)[self.codes])
         folds = _deal(rarest, count)[family]
-        for code in range(len(by_rarity)):
-            if len(np.unique(folds[own := self.codes == code])) == 1:
-                folds[np.isin(family, family[own])] = -1
+        for fold in range(count):
+            left = self.codes[~np.isin(self.copies, self.copies[folds == fold])]
+            if len(lost := np.flatnonzero(np.bincount(left, minlength=len(by_rarity)) == 0)):
+                needed = np.isin(self.copies, self.copies[np.isin(self.codes, lost)])
+                folds[np.isin(family, family[needed])] = -1
         return folds
 
     def split(self, held_out: np.ndarray) -> tuple["Examples", "Examples"]:

@@ -33,7 +33,9 @@ def raw_rows(parts: Sequence[Part], rows: np.ndarray) -> Raw:
 
 
 def design_of(parts: Sequence[Part], raw: Raw, scalings: Sequence[Scaling]) -> Design:
-    return Design([part.values(*own) for part, *own in zip(parts, raw, scalings, strict=True)])
+    return Design(
+        [part.values(own, how) for part, own, how in zip(parts, raw, scalings, strict=True)]
+    )
 
 
 class Scorer(NamedTuple):

@@ -6,6 +6,7 @@ out because a search needs rough fits that start from one another, and a job mus
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,7 @@ from scipy.special import expit
 from ..runtime import progress
 from ..runtime.arrays import divide, offsets_of
 
-Block = sparse.csr_array | np.ndarray
+Block: TypeAlias = sparse.csr_array | np.ndarray
 
 _MOST_STEPS, _MOST_INNER_STEPS, _MOST_HALVINGS = 50, 100, 12
 # A step's equations count as solved once this share of their squared error is left.

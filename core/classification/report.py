@@ -68,7 +68,7 @@ class Report:
     @property
     def sources(self) -> int:
         """How many loaded documents the labelled ones were cut from."""
-        return len(np.unique(self.tokens.corpus.source[self.labels.labelled]))
+        return pl.Series(self.tokens.corpus.source[self.labels.labelled]).n_unique()
 
     @property
     def untested(self) -> list[str]:

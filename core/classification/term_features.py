@@ -56,7 +56,7 @@ def counted(runs: list[np.ndarray], width: int) -> np.ndarray:
     return np.bincount(np.concatenate(runs) + 1, minlength=width + 1)[1:]
 
 
-def shared_out(text: Tokens, runs: list[np.ndarray], pushes: np.ndarray) -> np.ndarray:
+def _shared_out(text: Tokens, runs: list[np.ndarray], pushes: np.ndarray) -> np.ndarray:
     """Each written word's part of the pushes. A term's occurrences, and a run's words, share."""
     each = np.append(divide(pushes, counted(runs, len(pushes))), 0)
     of_terms = np.zeros(len(text.ids))
@@ -81,8 +81,26 @@ class TermRule(NamedTuple):
     by_class: bool = False
 
 
+class Traceable:
+    """Features whose columns are words or runs of words."""
+
+    names: pl.Series
+
+    def _read(self, tokens: Tokens, text: str) -> tuple[Tokens, list[np.ndarray]]:
+        """The text's words, and the columns of its runs."""
+        raise NotImplementedError
+
+    def word_pushes(
+        self, tokens: Tokens, text: str, values: np.ndarray, weights: np.ndarray
+    ) -> np.ndarray:
+        return _shared_out(*self._read(tokens, text), values * weights)
+
+    def word_weights(self, tokens: Tokens, weights: np.ndarray) -> tuple[pl.Series, np.ndarray]:
+        return self.names, weights
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Terms:
+class Terms(Traceable):
     """Words and runs of words. `matrix` holds their term frequencies."""
 
     matrix: sparse.csr_array
@@ -125,14 +143,6 @@ class Terms:
     def row(self, tokens: Tokens, text: str) -> sparse.csr_array:
         counts = counted(self._read(tokens, text)[1], len(self.names))
         return term_frequencies(sparse.csr_array(counts[None]), self.rule.weighting)
-
-    def word_pushes(
-        self, tokens: Tokens, text: str, values: np.ndarray, weights: np.ndarray
-    ) -> np.ndarray:
-        return shared_out(*self._read(tokens, text), values * weights)
-
-    def word_weights(self, tokens: Tokens, weights: np.ndarray) -> tuple[pl.Series, np.ndarray]:
-        return self.names, weights
 
 
 @dataclass(frozen=True, eq=False, repr=False)

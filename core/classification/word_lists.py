@@ -1,6 +1,7 @@
 """The simplest classifier: positive words minus negative words."""
 
 import importlib.resources
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from .labels import Labels
 from .scores import Scores, agreement
 
 POSITIVE, NEGATIVE = ("good", "excellent"), ("bad", "worst")
+_WORD = re.compile(r"[a-z]\w+(?:['-]\w+)*")
 
 
 class WordCount(NamedTuple):
@@ -57,9 +59,7 @@ def _vader() -> dict[str, float]:
     text = (importlib.resources.files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8")
     rows = (line.split("\t") for line in text.splitlines())
     # Emoticons such as :D are not words, and a tokeniser would make other words of them.
-    return {
-        word: float(weight) for word, weight, *_ in rows if word[0].isalpha() and word.islower()
-    }
+    return {word: float(weight) for word, weight, *_ in rows if _WORD.fullmatch(word)}
 
 
 LEXICONS = {"vader": _vader}

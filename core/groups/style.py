@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from ..runtime import progress
 from ..runtime.arrays import divide, largest
 from ..runtime.errors import InputError, choose
 from ..runtime.memory import require_memory
@@ -61,6 +62,8 @@ def word_rates(tokens: Tokens, count: int = WORDS, unit: str = "words") -> Rates
     else:
         top, names = largest(words.frequencies, count), words.vocabulary
         counts, sizes = words.counts[:, top], words.lengths
-    rates = counts.astype(np.float32).toarray(order="C")
+    progress.report()
+    rates = counts.astype(np.float32).tocsr().toarray()
+    progress.report()
     rates *= divide(1, sizes).astype(np.float32)[:, None]
     return Rates(rates, names.gather(top), sizes)

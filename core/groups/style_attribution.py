@@ -120,7 +120,7 @@ class Attribution:
         words = self.words(document)
         pairs, total = (
             words.select("z", "z of closest").head(3).rows(),
-            words["Part of Delta"].sum(),
+            float(words["Part of Delta"].sum()),
         )
         if self.measure == "burrows":
             gaps = sum_of((f"|{number(a)} - ({number(b)})|" for a, b in pairs), most=2)

@@ -19,8 +19,14 @@ _MODEL_BYTES = 300_000_000
 _NAMES = BertNames(
     "distilbert.embeddings",
     "distilbert.transformer.layer",
-    *(f"attention.{name}_lin" for name in ("q", "k", "v", "out")),
-    *("sa_layer_norm", "ffn.lin1", "ffn.lin2", "output_layer_norm"),
+    query="attention.q_lin",
+    key="attention.k_lin",
+    value="attention.v_lin",
+    attention_output="attention.out_lin",
+    attention_norm="sa_layer_norm",
+    widen="ffn.lin1",
+    narrow="ffn.lin2",
+    output_norm="output_layer_norm",
 )
 
 

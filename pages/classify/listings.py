@@ -36,7 +36,7 @@ def offer_to_learn_corrections(texts: Texts, found: Learned) -> None:
 def card(texts: Texts, row: tables.Row, most: int = 280) -> None:
     """Not a table's row, in which a phone would have room for a word a line."""
     text = tag("div", markup.shortened(row["Text"][: most + 1], most), kind="prose", dir="auto")
-    facts = [markup.chip("Label: ", row["Label"])] if row.get("Label") else []
+    facts: list[str] = [markup.chip("Label: ", row["Label"])] if row.get("Label") else []
     if "Prediction" in row:
         facts += [
             markup.chip("Predicted: ", row["Prediction"], colour=BLUE),

@@ -70,7 +70,7 @@ LEXICON = declare(
     Choice(
         "lexicon",
         "Words to count",
-        {"": "Your own lists", "vader": "VADER's 7,269 English words"},
+        {"": "Your own lists", "vader": "VADER's English lexicon"},
         views=("count",),
         holds="`vader`, in place of the two lists",
     )

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.model_selection import StratifiedKFold
@@ -97,3 +99,24 @@ def test_a_rare_class_is_not_given_up(shared):
     f1 = lexiscope.classify(lexiscope.tokenize(corpus), stars, threshold=4).f1
     check_against_the_docs("Alexa, `tfidf`: F1", f1, 0.01)
     assert f1 > 0.795
+
+
+@settings(max_examples=120, phases=[Phase.generate])
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("aabc?"), st.sampled_from([0, 0, 1, 2, None]), st.integers(0, 5)),
+        min_size=2,
+        max_size=14,
+    ),
+    st.sampled_from(["tfidf", "style", "counts", "class-weighted"]),
+)
+@pytest.mark.filterwarnings("error")
+def test_any_tangle_of_copies_and_sources_gives_probabilities_or_a_message(documents, features):
+    texts, labels, sources = zip(*documents, strict=True)
+    corpus = replace(lexiscope.Corpus.from_texts(texts), source=np.array(sources))
+    try:
+        report = lexiscope.classify(lexiscope.tokenize(corpus), labels, features=features, folds=3)
+    except lexiscope.InputError:
+        return
+    assert report.probabilities.sum(axis=1) == approx(1)
+    assert report.explain(0).guess == report.prediction[0]
