@@ -12,6 +12,7 @@ HYPHEN = "\ufffe"
 _LAST_WORD = re.compile(r"(-?)(\w*)$")
 _FIRST_WORD = re.compile(r"\w*")
 _LONGEST_WORD = 40
+_LONG_TEXT = 1000  # words
 # Compounds whose closed spelling is rare, though a dictionary may list it.
 _COMPOUNDING = frozenset({"well", "ill", "self", "half", "long", "short", "high", "low", "so"})
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder"})
@@ -41,7 +42,23 @@ def mend_hyphens(text: str) -> str:
         len(words) < 200 and text.replace(HYPHEN, "").isascii()
     )
     joints = {own: _joint(own, used, is_english) for own in set(breaks)}
+    # A long text whose breaks fall between whole words has only real hyphens.
+    closed = [own for own, joint in joints.items() if not joint]
+    if (
+        is_english
+        and len(words) > _LONG_TEXT
+        and sum(map(_is_two_words, closed)) > 0.6 * len(closed)
+    ):
+        joints |= {own: "-" for own in closed if not used[(own.left + own.right).lower()]}
     return "".join(map(str.__add__, pieces, [*(joints[own] for own in breaks), ""]))
+
+
+def _is_two_words(at: _Break, shortest: int = 2) -> bool:
+    from simplemma import is_known
+
+    return all(
+        len(part) >= shortest and is_known(part.lower(), "en") for part in (at.left, at.right)
+    )
 
 
 def _joint(at: _Break, used: Counter[str], is_english: bool) -> str:
@@ -63,5 +80,4 @@ def _joint(at: _Break, used: Counter[str], is_english: bool) -> str:
         return ""
     if is_word:
         return "-" if left in _COMPOUNDING and len(right) > 3 and is_known(right, "en") else ""
-    both_words = all(len(part) > 2 and is_known(part, "en") for part in (left, right))
-    return "-" if both_words or at.in_compound or left in ("non", "ex", "e", "x") else ""
+    return "-" if _is_two_words(at, 3) or at.in_compound or left in ("non", "ex", "e", "x") else ""

@@ -10,6 +10,7 @@ from .pdf_lines import Line
 
 _NARROWEST = 60  # points
 _SHORTEST_PROSE = 12  # characters in a usual line
+_HEADING_HEIGHT = 1.15
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")
 
 
@@ -64,8 +65,19 @@ def _by_column(lines: list[Line], edges: list[float]) -> list[Line]:
     def column(line: Line) -> int:
         return bisect_right(edges, line.left)
 
+    # A heading in large type with nothing beside it starts new columns, however short it is.
+    tall = _HEADING_HEIGHT * median(line.height for line in lines)
+    headings = [
+        line
+        for line in lines
+        if line.height > tall
+        and not any(
+            column(o) != column(line) and abs(o.bottom - line.bottom) < line.height for o in lines
+        )
+    ]
+
     def spans(line: Line) -> bool:
-        return bisect_right(edges, line.right - 2) > column(line)
+        return bisect_right(edges, line.right - 2) > column(line) or line in headings
 
     # Cells of several lines, drawn one after another, are in their order already.
     turns = sum(column(above) != column(line) for above, line in pairwise(lines))

@@ -87,10 +87,15 @@ def _at_edges(page: Page, keys: dict[int, set[Key]], repeated: set[Key]) -> set[
     def repeats(row: EdgeRow) -> list[int]:
         return [at for at in row.lines if keys[at] & repeated]
 
+    def is_number(row: EdgeRow) -> bool:
+        return all(
+            any(_PAGE_NUMBER.fullmatch(key[0]) for key in keys[at] & repeated) for at in row.lines
+        )
+
     lines: set[int] = set()
     for rows in page.edges:
         outer = list(takewhile(repeats, rows))
-        while outer and not outer[-1].is_apart:
+        while outer and not (outer[-1].is_apart or is_number(outer[-1])):
             outer.pop()
         lines.update(at for row in outer for at in repeats(row))
     return lines

@@ -17,6 +17,8 @@ _LINES_PROBED = 4
 # In heights of a line. Justified words stand closer.
 _GUTTER = 0.85
 
+Gap = tuple[float, float]
+
 
 class Line(NamedTuple):
     text: str
@@ -24,6 +26,18 @@ class Line(NamedTuple):
     right: float
     bottom: float
     height: float
+
+
+def _aligned(gaps: list[list[Gap]]) -> list[list[Gap]]:
+    """Of each line's gaps, those that many lines have in one place. Loose words have them anywhere."""
+    starts, ends = (sorted(gap[side] for own in gaps for gap in own) for side in (0, 1))
+    least = max(2, len(gaps) / 5)
+    shared = [
+        x for end in ends if bisect_left(starts, x := end - 2) - bisect_left(ends, x) >= least
+    ]
+    return [
+        [(a, b) for a, b in own if bisect_left(shared, a) < bisect_left(shared, b)] for own in gaps
+    ]
 
 
 class LineFinder:
@@ -44,7 +58,12 @@ class LineFinder:
         longest = sorted(spans, key=lambda span: -len(span[1]))[: len(spans) * 3 // 4 + 1]
         probed = longest[:: max(1, len(longest) // _LINES_PROBED)]
         if any(self._gaps(*span) for span in probed):
-            spans = [piece for span in spans for piece in self._cut(*span)]
+            gaps = _aligned([self._gaps(*span) for span in spans])
+            spans = [
+                piece
+                for span, own in zip(spans, gaps, strict=True)
+                for piece in self._cut(*span, own)
+            ]
         return [self._line(start, text) for start, text in spans]
 
     def _index(self, offset: int) -> int:
@@ -65,8 +84,8 @@ class LineFinder:
             return Line(text, box.left, right, box.bottom, box.top - box.bottom)
         return Line(text, left, box.right, box.bottom, box.top - box.bottom)
 
-    def _gaps(self, start: int, text: str) -> list[float]:
-        """Where a wide gap ends. A page drawn row by row has the lines of its columns joined."""
+    def _gaps(self, start: int, text: str) -> list[Gap]:
+        """The wide ones. A page drawn row by row has the lines of its columns joined."""
         first = self._index(start)
         count = self._raw.FPDFText_CountRects(self._page, first, len(text))
         if count < 2:
@@ -77,14 +96,14 @@ class LineFinder:
             self._raw.FPDFText_GetRect(self._page, number, *sides)
             boxes.append((left.value, right.value, top.value - bottom.value))
         least = _GUTTER * max(self._line(start, text).height, *(box[2] for box in boxes))
-        return [after[0] for box, after in pairwise(boxes) if after[0] - box[1] > least]
+        return [(box[1], after[0]) for box, after in pairwise(boxes) if after[0] - box[1] > least]
 
-    def _cut(self, start: int, text: str) -> list[tuple[int, str]]:
+    def _cut(self, start: int, text: str, gaps: list[Gap]) -> list[tuple[int, str]]:
         def right_of(offset: int) -> float:
             self._locate(self._page, self._index(start + offset), self._pointer)
             return float(self._box.right)
 
         words = [found.start() for found in re.finditer(r"\S+", text)]
-        places = {bisect_left(words, x, key=right_of) for x in self._gaps(start, text)}
+        places = {bisect_left(words, x, key=right_of) for _, x in gaps}
         cuts = sorted({0, len(text), *(words[at] for at in places if at < len(words))})
         return [(start + a, text[a:b].rstrip()) for a, b in pairwise(cuts)]

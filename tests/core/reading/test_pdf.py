@@ -104,6 +104,21 @@ def test_columns_are_read_down_in_whatever_order_they_are_drawn(order):
     assert text.split() == " ".join([title, *LEFT, *RIGHT]).split()
 
 
+def test_a_short_heading_starts_new_columns():
+    def columns(top):
+        return [
+            (72 + 200 * (n // 3), top - 14 * (n % 3), line) for n, line in enumerate(LEFT + RIGHT)
+        ]
+
+    heading = "BT /F 20 Tf 72 620 Td (Next) Tj ET "
+    text = text_of("a.pdf", pdf(lines_at(*columns(700)) + heading + lines_at(*columns(590))))
+    assert text.split() == " ".join([*LEFT, *RIGHT, "Next", *LEFT, *RIGHT]).split()
+
+
+def test_a_long_text_set_without_hyphenation_keeps_its_hyphens():
+    assert mend_hyphens("the sea " * 600 + f"right{HYPHEN}hand").endswith("right-hand")
+
+
 def test_a_table_is_read_across():
     rows = [("Tomato soup", "4.50"), ("Fish and chips", "9.00"), ("Apple pie", "3.25")]
     cells = [(72 + 200 * c, 700 - 14 * r, row[c]) for r, row in enumerate(rows) for c in (0, 1)]
