@@ -15,7 +15,7 @@ from ..display import charts, colours, controls, markup, models, tables
 from ..display.documents import document_opening
 from ..display.widgets import tied
 from ..frame import columns, filters, url
-from ..frame.steps import note, step
+from ..frame.steps import quick, step
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT
 from ..frame.waiting import PATIENCE_SECONDS
@@ -50,9 +50,7 @@ def _method(tokens: Tokens, row: Any) -> tuple[str, str | None]:
 
 
 def _list(topics: Topics, method: str) -> None:
-    summary = step("summary", topics.summary)
-    in_percent = summary.with_columns(summary["Share"] * 100)
-    note("result", 'summary.with_columns(summary["Share"] * 100)  # In percent.', in_percent)
+    summary = step("result", topics.summary)
     largest = float(topics.shares.max())
 
     def name(row: tables.Row) -> markup.Html:
@@ -62,7 +60,8 @@ def _list(topics: Topics, method: str) -> None:
 
     def share(row: tables.Row) -> markup.Html:
         colour = colours.PALETTE[(row["Topic"] - 1) % len(colours.PALETTE)]
-        style = f"background:{colour};height:5px;border-radius:3px;margin-left:auto;width:{row['Share'] / largest * 56:.0f}px"
+        width = round(56 * row["Share"] / largest)
+        style = f"background:{colour};height:5px;border-radius:3px;margin-left:auto;width:{width}px"
         return markup.joined([f"{row['Share']:.1%}", markup.tag("div", style=style)])
 
     said = _BY_MEANING if method == "sentence" else _BY_WORDS
@@ -112,7 +111,11 @@ def _editing(themes: Found, theme: int) -> None:
 
 
 def _documents(texts: Texts, topics: Topics, theme: int) -> None:
-    examples, weights = topics.examples(theme, _EXAMPLES), topics.documents[:, theme]
+    examples = quick("examples", topics.examples, theme, _EXAMPLES)
+    weights = topics.documents[:, theme]
+    CURRENT.get().script.append(
+        f"for at in examples.tolist():\n    print(corpus.title[at], topics.documents[at, {theme}])"
+    )
 
     def whole() -> pl.DataFrame:
         rows = topics.top_documents(theme)
