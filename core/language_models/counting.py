@@ -26,7 +26,7 @@ _NONE = np.array([], dtype=np.int64)
 class Level(NamedTuple):
     """Some n-grams of one length, with all others that have the same contexts."""
 
-    count: np.ndarray  # in the training text
+    times: np.ndarray  # in the training text
     context: np.ndarray  # numbered from 0
     below: np.ndarray  # the n-gram one level down, without the first word
     reach: np.ndarray  # the words from <s> to its last word, or more than any n
@@ -161,7 +161,7 @@ def unigrams(stream: Stream) -> Level:
 
 def words_before(level: Level, above: Level) -> np.ndarray:
     """For each n-gram, how many different words come before it in training."""
-    before = np.bincount(above.below[above.count > 0], minlength=len(level.count))
+    before = np.bincount(above.below[above.times > 0], minlength=len(level.times))
     before[level.alone] = 1
     return before
 

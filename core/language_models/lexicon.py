@@ -13,8 +13,8 @@ from ..text.tokens import Sequences
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 _BATCH = 1_000_000
-# What each token costs to encode and place, and then at each level.
-_TOKEN_BYTES, _LEVEL_BYTES = 14, 9
+# What each token costs to encode and deal, and at each level of the largest blocks.
+_TOKEN_BYTES, _LEVEL_BYTES = 14, 2
 
 
 def tally(ids: np.ndarray, size: int) -> np.ndarray:
@@ -77,17 +77,20 @@ class Stream:
             raise InputError("There are no words to learn from: load a text with some.")
         texts = [train] if asked is None else [train, asked]
         sizes = [len(text.ids) + max_n * len(text) for text in texts]
-        require_memory(
-            sum(sizes) * (_TOKEN_BYTES + _LEVEL_BYTES * (max_n - 1)),
-            f"Counting runs of up to {max_n} words in {len(train.ids):,} tokens",
-            "choose a smaller n or fewer texts",
-        )
-        self.lexicon, self.max_n, self.boundary = lexicon, max_n, sizes[0]
+        self.lexicon, self.max_n, self.boundary, self._size = lexicon, max_n, sizes[0], sum(sizes)
+        self.require_room()
         self.words = np.empty(sum(sizes), dtype=np.int32)
         for text, part in zip(texts, np.split(self.words, [self.boundary]), strict=False):
             lexicon.encode(text, max_n, part)
         self.counts = tally(self.words[: self.boundary], lexicon.size + 1)[:-1]
         self.sequences = sum(map(len, texts))
+
+    def require_room(self, more: int = 0) -> None:
+        require_memory(
+            self._size * (_TOKEN_BYTES + _LEVEL_BYTES * self.max_n) + more,
+            f"Counting runs of up to {self.max_n} words",
+            "choose a smaller n or fewer texts",
+        )
 
     @property
     def asked_at(self) -> np.ndarray:

@@ -94,8 +94,8 @@ def _summarise(scores: Scores) -> tuple[_Scored, _Scored]:
     level, own, other = scores.level, 0.0, 0.0
     if scores.kneser_ney is not None:
         logs = np.log(scores.kneser_ney)
-        own, other = (logs * level.count).sum(), logs.take(level.asked).sum()
-    trained = (_Histogram.of(x).in_training(scores.unlisted) for x in (level.count, scores.totals))
+        own, other = (logs * level.times).sum(), logs.take(level.asked).sum()
+    trained = (_Histogram.of(x).in_training(scores.unlisted) for x in (level.times, scores.totals))
     counts, totals = map(_Histogram.of, scores.asked_counts())
     return (
         _Scored(next(trained), next(trained), own + scores.unlisted_log_sum),

@@ -48,7 +48,7 @@ class Predictor:
     def _counts(self, history: list[int], n: int) -> np.ndarray:
         """How often each word follows the last n - 1 words of the history."""
         levels = followers(self._stream, history, self._check(n))
-        return levels[-1][0].count if levels else self._stream.counts
+        return levels[-1][0].times if levels else self._stream.counts
 
     def _steps(self, history: list[int], n: int) -> list[Interpolation]:
         """Kneser-Ney for every next word, from the unigram level up."""
@@ -147,7 +147,7 @@ class Predictor:
     def commonest(self, n: int, k: int = 100) -> pl.DataFrame:
         lexicon, words, counts = self.lexicon, self._stream.words, self._stream.counts
         if self._check(n) == 1:
-            top = largest(counts, min(k, np.count_nonzero(counts)))
+            top = largest(counts, min(k, int(np.count_nonzero(counts))))
             return pl.DataFrame({"n-gram": lexicon.spellings.gather(top), "Count": counts[top]})
         words = words[np.append((words[:-1] != lexicon.start) | (words[1:] != lexicon.start), True)]
         lengths = np.diff(np.flatnonzero(words == lexicon.end), prepend=-1)

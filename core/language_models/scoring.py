@@ -6,7 +6,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..runtime import progress
+from ..runtime.arrays import offsets_of
 from ..runtime.errors import choose
+from ..runtime.settings import MEGABYTE, settings
 from .counting import Block, Level, count_block, deal, each, unigrams
 from .lexicon import Stream
 from .smoothing import (
@@ -22,6 +24,10 @@ from .smoothing import (
 )
 
 Kept = TypeVar("Kept")
+Parts = list[np.ndarray]
+
+# What a block's counts take for each prediction, at each level.
+_LEVEL_BYTES = 8
 
 
 class Scores(NamedTuple):
@@ -37,13 +43,13 @@ class Scores(NamedTuple):
 
     def asked_counts(self) -> tuple[np.ndarray, np.ndarray]:
         asked = self.level.asked
-        return self.level.count.take(asked), self.totals.take(self.level.context.take(asked))
+        return self.level.times.take(asked), self.totals.take(self.level.context.take(asked))
 
 
 def _counted(block: Block) -> Iterator[Scores]:
     unlisted = 0
     for n, level in enumerate(block.levels, 2):
-        totals = np.bincount(level.context, level.count).astype(np.int64)
+        totals = np.bincount(level.context, level.times).astype(np.int64)
         yield Scores(n, level, totals, unlisted, block.asked_at)
         unlisted += len(level.alone)
 
@@ -72,44 +78,67 @@ def _interpolated(
             reach = np.append(reach, level.reach.take(level.alone))
 
 
-def fit_kneser_ney(stream: Stream) -> KneserNey:
-    def tallied(parts: list[np.ndarray]) -> Tallied:
-        return tally_block(count_block(stream, parts))._replace(lower_counts=[])
+def _count_and_tally(stream: Stream, parts: Parts) -> tuple[Block, Tallied]:
+    return (block := count_block(stream, parts)), tally_block(block)
 
+
+def _fit(
+    stream: Stream, dealt: list[Parts], held: int
+) -> tuple[KneserNey, dict[int, tuple[Block, Tallied]]]:
+    """Also the counts of the first `held` blocks."""
+    counts = {}
+
+    def tallied(at: int) -> Tallied:
+        block, found = _count_and_tally(stream, dealt[at])
+        if at < held:
+            counts[at] = block, found
+        return found._replace(lower_counts=[])
+
+    return KneserNey(stream, each(tallied, list(range(len(dealt))))), counts
+
+
+def fit_kneser_ney(stream: Stream) -> KneserNey:
     with progress.part(0, 0.2):
         dealt = deal(stream)
     with progress.part(0.2, 1):
-        return KneserNey(stream, each(tallied, dealt))
+        return _fit(stream, dealt, 0)[0]
+
+
+def _blocks_to_hold(stream: Stream, dealt: list[Parts]) -> int:
+    """As many as fit in a quarter of the memory for work."""
+    sizes = offsets_of(np.array([sum(map(len, parts)) for parts in dealt], dtype=np.int64))
+    sizes *= _LEVEL_BYTES * (stream.max_n - 1)
+    held = int(np.searchsorted(sizes, settings().max_work_mb * MEGABYTE / 4, side="right")) - 1
+    stream.require_room(int(sizes[held]))
+    return held
 
 
 def score(
     stream: Stream, kneser_ney: bool, keep: Callable[[Scores], Kept]
 ) -> tuple[list[tuple[Kept, ...]], KneserNey | None]:
     """For each n, what `keep` makes of each block's scores."""
-
-    def count_and_keep(parts: list[np.ndarray]) -> list[Kept]:
-        return [keep(scores) for scores in _counted(count_block(stream, parts))]
-
-    def count_and_tally(parts: list[np.ndarray]) -> tuple[Block, Tallied]:
-        return (block := count_block(stream, parts)), tally_block(block)
-
-    asked_at, smoother = stream.asked_at, None
+    asked_at = stream.asked_at
     words = unigrams(stream)._replace(asked=stream.words.take(asked_at))
     first = Scores(1, words, np.array([stream.counts.sum()]), 0, asked_at)
     with progress.part(0, 0.1):
         dealt = deal(stream)
-    if kneser_ney:
-        # The discounts depend on every block, so all are counted before any is scored.
-        with progress.part(0.1, 0.6):
-            blocks = each(count_and_tally, dealt)
-        smoother = KneserNey(stream, [tallied for _, tallied in blocks])
-        first = first._replace(kneser_ney=smoother.unigram_step(stream, HIGHEST).probability)
-        shared = smoother.discounts, smoother.unigram_step(stream, LOWER).probability
-        with progress.part(0.6, 1):
-            kept = each(lambda block: list(map(keep, _interpolated(*block, *shared))), blocks)
-    else:
+    if not kneser_ney:
         with progress.part(0.1, 1):
-            kept = each(count_and_keep, dealt)
+            kept = each(lambda parts: list(map(keep, _counted(count_block(stream, parts)))), dealt)
+        return [(keep(first),), *zip(*kept, strict=True)], None
+
+    # The discounts depend on every block, so each is either held until then or counted again.
+    with progress.part(0.1, 0.6):
+        smoother, counts = _fit(stream, dealt, _blocks_to_hold(stream, dealt))
+    first = first._replace(kneser_ney=smoother.unigram_step(stream, HIGHEST).probability)
+    below = smoother.unigram_step(stream, LOWER).probability
+
+    def scored(at: int) -> list[Kept]:
+        block, tallied = counts.pop(at, None) or _count_and_tally(stream, dealt[at])
+        return list(map(keep, _interpolated(block, tallied, smoother.discounts, below)))
+
+    with progress.part(0.6, 1):
+        kept = each(scored, list(range(len(dealt))))
     return [(keep(first),), *zip(*kept, strict=True)], smoother
 
 

@@ -31,7 +31,7 @@ def seen(level: Level, n: int, before: np.ndarray | None = None) -> np.ndarray:
 
     Nothing comes before <s>, and a history too short for this level counts for nothing here.
     """
-    raw = level.count * (level.reach >= n)
+    raw = level.times * (level.reach >= n)
     return raw if before is None else np.where(level.reach > n, before, raw)
 
 
@@ -83,7 +83,7 @@ def tally_block(block: Block) -> Tallied:
             rare[LOWER, n - 1] += _rare_counts(lower_counts[-1])
             reach = level.reach.take(level.alone)
             rare[:, n:, 1] += [np.count_nonzero(reach > m) for m in range(n, len(levels) + 1)]
-    return Tallied(lower_counts, rare, levels[0].below[levels[0].count > 0])
+    return Tallied(lower_counts, rare, levels[0].below[levels[0].times > 0])
 
 
 class KneserNey:

@@ -1,5 +1,7 @@
 """The documents that a model finds hardest, or easiest, to predict."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -36,7 +38,8 @@ def _by_gpt2(texts: Texts) -> np.ndarray:
 
 
 def _by_ngrams(texts: Texts, settings: model.Settings, least: int) -> np.ndarray:
-    options = dict(zip(("n", "smoothing", "alpha"), settings, strict=True), min_count=least)
+    n, smoothing, alpha = settings
+    options: dict[str, Any] = {"n": n, "smoothing": smoothing, "alpha": alpha, "min_count": least}
     values = step(
         "values",
         lexiscope.document_perplexity,

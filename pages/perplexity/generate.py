@@ -1,5 +1,7 @@
 """A sentence written by each model, from the same start and seed."""
 
+from typing import Any
+
 import polars as pl
 import streamlit as st
 
@@ -21,7 +23,7 @@ def show(texts: Texts) -> None:
         smoothing, longest = model.smoothing(usual_alpha=0.0), UP_TO.control(width=130)
         wanted, least = neural.switch(), model.min_count()
     predictor = model.predictor(texts, text, longest, least)
-    drawn = {"seed": seed, "temperature": temperature, "doing": "Writing"}
+    drawn: dict[str, Any] = {"seed": seed, "temperature": temperature, "doing": "Writing"}
     written = {
         f"n = {n}": (f"n{n}", step(f"n{n}", predictor.generate, start, n, *smoothing, **drawn))
         for n in range(1, longest + 1)

@@ -40,7 +40,7 @@ def _distinct_texts(found: Duplicates, opened: int) -> pl.DataFrame:
 
 
 def _groups(texts: Texts, found: Duplicates) -> None:
-    count, grouped = int(found.group.max()), np.count_nonzero(found.group)
+    count, grouped = int(found.group.max()), int(np.count_nonzero(found.group))
     exact = len(texts.corpus) - int(texts.corpus.copies.max()) - 1
     opened = GROUP.using(high=count).read()
     distinct = cached(_distinct_texts, found, opened)

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import lexiscope
-from lexiscope.core.language_models import counting
+from lexiscope.core.language_models import counting, scoring
 from lexiscope.core.language_models.experiments import best_row
 from lexiscope.core.language_models.predictor import perplexity_of
+from lexiscope.core.language_models.smoothing import tally_block
 from tests.support.maths import (  # noqa: F401
     STRICT,
     as_shown,
@@ -122,6 +123,18 @@ def test_each_groups_perplexity_against_brute_force(labelled, n, model):
 def test_perplexity_with_enough_text_to_estimate_discounts(model, block, monkeypatch):
     monkeypatch.setattr(counting, "_BLOCK", block)
     check_curve(random_texts(70, 200, 14), random_texts(50, 200, 14, seed=1), 4, model, 1)
+
+
+def test_blocks_that_memory_cannot_hold_are_counted_again(monkeypatch):
+    monkeypatch.setattr(counting, "_BLOCK", 40)
+    monkeypatch.setenv("LEXISCOPE_MAX_WORK_MB", "0.035")
+    counted = []
+    monkeypatch.setattr(scoring, "tally_block", lambda b: counted.append(b) or tally_block(b))
+    check_curve(
+        random_texts(70, 200, 14), random_texts(20, 200, 14, seed=1), 4, ("kneser-ney", 0), 1
+    )
+    distinct = {block.levels[0].below.tobytes() for block in counted}
+    assert len(distinct) < len(counted) < 2 * len(distinct)
 
 
 @given(corpora, queries, orders, models)
