@@ -3,6 +3,7 @@
 import tomllib
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,14 +86,10 @@ def built_in_list(language: str) -> frozenset[str]:
     return frozenset([*words.split(), *(words.translate(retyped).split() if retyped else ())])
 
 
-def nltk_list(name: str) -> frozenset[str] | None:
-    """None if NLTK's data is neither here nor to be had, or is older than this list."""
+def _nltk_list(name: str) -> frozenset[str]:
     from ..models.nltk_data import files
 
-    try:
-        words = files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode()
-    except (InputError, KeyError):
-        return None
+    words = files("corpora/stopwords")[name.removeprefix(NLTK_PREFIX)].decode()
     if name == "nltk-greek":
         # It is Ancient Greek, and spells final ς as σ: alone, it would leave "της" and "είναι".
         return _spelled(words.upper() + " " + words, "greek") | built_in_list("greek")
@@ -101,8 +98,10 @@ def nltk_list(name: str) -> frozenset[str] | None:
 
 def stand_in_notice(name: str) -> str | None:
     """What to tell a user who asked for one of NLTK's lists, if it can't be had."""
-    if not name.startswith(NLTK_PREFIX) or recall(nltk_list, name) is not None:
-        return None
+    # NLTK's data may be neither here nor to be had, or older than this list.
+    with suppress(InputError, KeyError):
+        if not name.startswith(NLTK_PREFIX) or recall(_nltk_list, name):
+            return None
     label = LANGUAGES[language_of(name)].label
     return f"NLTK's {label} stop words can't be had here, so the built-in {label} list is used."
 
@@ -116,5 +115,5 @@ def stop_list(words: str | Iterable[str] | None, language: str = "english") -> f
     if notice := stand_in_notice(words):
         warnings.warn(notice, stacklevel=2)
     elif words.startswith(NLTK_PREFIX):
-        return recall(nltk_list, words) or frozenset()
+        return recall(_nltk_list, words)
     return built_in_list(language_of(words))

@@ -93,7 +93,7 @@ def _language(corpus: Corpus) -> str:
     # A stop list may be left over from other texts.
     if not chosen and language != proposed == cached(evident_language, corpus.text):
         label = LANGUAGES[proposed].label
-        st.button(f"Looks like {label}: switch", on_click=change, args=(proposed,), type="tertiary")
+        st.button(f"Looks like {label}: switch", on_click=change, args=(proposed,), width="stretch")
     return language
 
 

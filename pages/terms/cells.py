@@ -1,8 +1,10 @@
 """Which cells of the table are in sight, and which is selected."""
 
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -19,7 +21,7 @@ from .parameters import CONTAINS, DOC, ORDER, PAGE, TERM, TERM_PAGE
 
 WHOLE_UP_TO = (30, 60)
 WINDOW = (8, 25)
-_IN_SIGHT = 6
+_IN_SIGHT, _LONG_START = 6, 12
 
 
 class Window(NamedTuple):
@@ -55,6 +57,15 @@ def shown_window(texts: Texts, table: Table) -> Window:
     return Window(
         rows, terms, quick("result", lexiscope.window, table, rows, terms), columns, place
     )
+
+
+def row_labels(texts: Texts, rows: range) -> pl.Series:
+    """Titles, without a long start that all share: pieces of one text differ only at the end."""
+    titles = texts.corpus.title[rows.start : rows.stop]
+    shared = commonprefix(titles.to_list()).rpartition(", ")[0]
+    if len(titles) < 2 or len(shared) < _LONG_START:
+        return titles
+    return "…" + titles.str.slice(len(shared) + 1)
 
 
 def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:

@@ -5,12 +5,12 @@ from lexiscope.core.terms.weights import Table
 from ..display import charts
 from ..frame import url
 from ..frame.texts import Texts
-from .cells import explain, selected_cell, shown_window
+from .cells import explain, row_labels, selected_cell, shown_window
 
 
 def show(texts: Texts, table: Table) -> None:
     window = shown_window(texts, table)
-    titles = texts.corpus.title[window.rows.start : window.rows.stop]
+    titles = row_labels(texts, window.rows)
     targets = [[url.link(doc=row + 1, term=term) for term in window.terms] for row in window.rows]
     with window.place:
         charts.heatmap(

@@ -13,7 +13,7 @@ from ..display import markup, tables
 from ..display.markup import tag
 from ..frame import url
 from ..frame.texts import Texts
-from .cells import Window, explain, selected_cell, shown_window
+from .cells import Window, explain, row_labels, selected_cell, shown_window
 
 _FEW_DOCUMENTS, _SENTENCE_CHARACTERS = 12, 200
 _MOST_DENSE_CELLS = 5_000_000
@@ -53,7 +53,7 @@ def _grid(texts: Texts, window: Window, document: int, term: str) -> None:
     st.session_state["cell"] = {"selection": {"rows": [], "columns": [], "cells": cells}}
     tables.grid(
         window.values,
-        texts.corpus.title[window.rows.start : window.rows.stop],
+        row_labels(texts, window.rows),
         window.terms,
         "Weights by document and term",
         key="cell",

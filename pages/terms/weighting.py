@@ -83,6 +83,10 @@ def weighted_table(texts: Texts) -> Table:
         "table", lexiscope.weigh_counts, counts, tf=tf, idf=idf, norm=norm, doing="Weighing terms"
     )
     CURRENT.get().equivalent = cached(scikit_learn_call, texts.tokens, table.weighting, **limits)
+    if len(texts.corpus) == 1:
+        st.caption(
+            "An idf compares documents, and this is one: split it in the sidebar to get more."
+        )
     if not table.idf.any():
         markup.problem("Every term is in every document, so every idf is ln 1 = 0: choose Counts.")
     return table

@@ -72,3 +72,11 @@ def test_the_stemmer_is_named():
 )
 def test_advice_names_the_setting_at_fault(query, advice):
     assert advice in problems(visit(f"/terms?{query}", corpus=link_to("the 12", "12")))[0]
+
+
+def test_rows_of_one_texts_pieces_can_be_told_apart():
+    corpus = lexiscope.Corpus.from_texts(
+        ["Go now. Stay here."], ["A rather long title for a short text"]
+    )
+    app = visit("/terms?split=sentences", corpus=lexiscope.save_corpus(corpus).reference)
+    assert list(app.dataframe[0].value.index) == ["… sentence 1", "… sentence 2"]
