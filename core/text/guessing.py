@@ -68,8 +68,8 @@ def _sample(text: pl.Series) -> str:
     places = (np.arange(_SAMPLES) + 0.5) * (edges[-1] / _SAMPLES)
     rows = rows_of(edges, places)
     starts = np.maximum(places - edges[rows] - _SAMPLE_BYTES // 2, 0).astype(np.int64)
-    cut = text.gather(rows).cast(pl.Binary).bin.slice(pl.Series(starts), _SAMPLE_BYTES)
-    return b" ".join(cut.to_list()).decode(errors="ignore")
+    stretches = pl.lit(text.gather(rows)).cast(pl.Binary).bin.slice(pl.lit(starts), _SAMPLE_BYTES)
+    return b" ".join(pl.select(stretches).to_series()).decode(errors="ignore")
 
 
 def evident_language(text: pl.Series) -> str | None:

@@ -39,7 +39,7 @@ LANGUAGE = declare(
     Choice(
         "language",
         "Language",
-        {None: "", **labels_of(LANGUAGES)},
+        {None: "", **{name: facts.label for name, facts in LANGUAGES.items()}},
         holds="`english`, `french`…, or `other`. By default that of `stop` or `stem`, or else the texts'",
         decides=Stage.TOKENS,
     )

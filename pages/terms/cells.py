@@ -1,6 +1,5 @@
 """Which cells of the table are in sight, and which is selected."""
 
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -62,10 +61,11 @@ def shown_window(texts: Texts, table: Table) -> Window:
 def row_labels(texts: Texts, rows: range) -> pl.Series:
     """Titles, without a long start that all share: pieces of one text differ only at the end."""
     titles = texts.corpus.title[rows.start : rows.stop]
-    shared = commonprefix(titles.to_list()).rpartition(", ")[0]
-    if len(titles) < 2 or len(shared) < _LONG_START:
-        return titles
-    return "…" + titles.str.slice(len(shared) + 1)
+    start = titles[0]
+    while len(start := start.rpartition(", ")[0]) >= _LONG_START and len(titles) > 1:
+        if titles.str.starts_with(f"{start}, ").all():
+            return "…" + titles.str.slice(len(start) + 1)
+    return titles
 
 
 def term_filter(table: Table, usual_order: str) -> tuple[np.ndarray, str]:
