@@ -15,7 +15,8 @@ _IN_ADDRESS = rf"[{_LETTERS}\-.~:/?#@!$&*+,;=%]"
 _BRACKETED = rf"\([{_LETTERS}\-.,]*\)"
 # An address ends on neither the punctuation of its sentence nor a bracket that it didn't open.
 _PATH = rf"(?:{_IN_ADDRESS}|{_BRACKETED})*(?:[{_LETTERS}/=]|{_BRACKETED})"
-_HOST = r"(?:[A-Za-z0-9][A-Za-z0-9-]*\.)+"
+# Bounded, or each word of "a.a.a.…" would look ahead to the end.
+_HOST = r"(?:[A-Za-z0-9]+(?:-[A-Za-z0-9]+){0,3}\.){1,5}"
 _EMAIL = rf"[A-Za-z0-9À-ÿ][A-Za-z0-9À-ÿ_.+%-]{{0,63}}@(?:[{_LETTERS}-]+\.)+[A-Za-z]{{2,}}"
 LINK = (
     rf"(?i:(?:https?|ftp)://|www\.){_PATH}|{_EMAIL}"

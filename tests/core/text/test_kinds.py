@@ -60,3 +60,8 @@ def test_the_short_cuts_find_what_the_whole_pattern_does(chunks):
     for column in (pl.Series(chunks + ["plain"] * 400), pl.Series(chunks + ["é"] * 40)):
         expected = column.str.extract_all(tokenizers._TOKEN).to_list()
         assert tokenizers.TOKENIZERS["words"].split(column).to_pylist() == expected
+
+
+def test_a_chain_of_dotted_words_is_no_host():
+    words = tokens_of(["a." * 2000 + "my-site.com"]).words(0)
+    assert words == ["a"] * 1996 + ["a.a.a.a.my-site.com"]
