@@ -22,7 +22,6 @@ from .core.storage import *
 from .core.terms import *
 from .core.text import *
 from .core.topics import *
-from .core.topics.glance import distinctive, main_themes, oddities  # noqa: F401
 from .core.words import *
 
 __all__ = sorted(name for name, value in vars().items() if callable(value) and value is not Path)

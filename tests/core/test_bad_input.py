@@ -91,7 +91,7 @@ FEATURES = {
     "top n-grams": lambda t: (lexiscope.top_ngrams(t, n) for n in (1, 2, 9)),
     "spread": lambda t: lexiscope.spread(t, QUERIES),
     "concordance": lambda t: [lexiscope.concordance(t, text, "left").lines() for text in QUERIES],
-    "collocations": lambda t: [(pairs := lexiscope.collocations(t, 1)).scores, pairs.top()],
+    "collocations": lambda t: lexiscope.collocations(t, 1).top(),
     "key words": lambda t: lexiscope.key_words(t, 0),
     "word forms": lambda t: lexiscope.word_forms(t.corpus.texts[0], t.analyzer),
     "count words": lexiscope.count_words,

@@ -25,7 +25,7 @@ def test_pins_outlive_a_reload_and_download_as_a_page_and_a_notebook(arrive):
     pin(visitor)
     visitor.open("/words?corpus=cafe&only.stars=5")
     picture = downloaded(visitor, "Save the chart as SVG").decode()
-    assert "Corpus frequency" in picture and " of 86 documents" in picture
+    assert "commonest" in picture and " of 86 documents" in picture
     pin(visitor)
     visitor.page.get_by_role("link", name="Report").first.click()
     expect(visitor.main.locator(".pins article")).to_have_count(3)
@@ -39,7 +39,7 @@ def test_pins_outlive_a_reload_and_download_as_a_page_and_a_notebook(arrive):
         fact in hits.text_content() for fact in ("Query: bushfire", "300 documents", "Stemming")
     )
     assert "stars: 5" in chart.text_content()
-    assert b"Corpus frequency" in base64.b64decode(chart.find("img").get("src").split(",")[1])
+    assert b"coffee" in base64.b64decode(chart.find("img").get("src").split(",")[1])
 
     cells = json.loads(downloaded(visitor, "Jupyter notebook"))["cells"]
     program = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
