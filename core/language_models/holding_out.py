@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ..corpus.documents import Corpus
 from ..runtime import progress
+from ..runtime.arrays import even_batches
 from ..runtime.errors import InputError, choose
 from ..runtime.estimates import takes
 from ..text.splitting import cut
 from ..text.tokens import Sequences, Tokens, tokenize_with
 
 HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
+_HASHED_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,14 +47,20 @@ class Sentences(Sequences):
     def count_units(self, by: str) -> int:
         return int(self._units(by).max(initial=-1)) + 1
 
+    @property
+    def repeats(self) -> int:
+        """How many documents are copies of an earlier one."""
+        return int(np.count_nonzero(np.bincount(self.document))) - self.count_units("document")
+
     def _shuffled(self, by: str, seed: int, fewest: int) -> tuple[np.ndarray, int]:
         """Each sentence's place in a seeded shuffle of the units, and how many places."""
         if (count := self.count_units(by)) < fewest:
-            remedy = "hold out sentences" if by == "document" and len(self) > count else "add text"
+            can_split = by == "document" and self.count_units("sentence") > 1
+            remedy = "add text" + ", or split it into sentences" * can_split
             raise InputError(
                 f"Holding text out this way needs {fewest} or more different {by}s, and there "
                 f"{'is' if count == 1 else 'are'} {count}: "
-                f"{'ask for fewer folds' if count > 1 else remedy}, or score a second text."
+                f"{'ask for fewer folds' if count > 1 else remedy}."
             )
         return np.random.default_rng(seed).permutation(count)[self._units(by)], count
 
@@ -71,6 +80,27 @@ class Sentences(Sequences):
         return self._parts(self._shuffled(by, seed, folds)[0] % folds == fold)
 
 
+def _copies(
+    ids: np.ndarray, offsets: np.ndarray, document: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each sentence, where its document's first copy starts, and its own place in that copy.
+
+    Documents with the same sentences of the same tokens are copies: a model sees no difference.
+    """
+
+    def hashes(edges: np.ndarray, values: np.ndarray) -> np.ndarray:
+        lists = pl.Series(pa.LargeListArray.from_arrays(edges, values))
+        batches = progress.over(even_batches(edges, _HASHED_AT_ONCE, _HASHED_AT_ONCE))
+        return np.concatenate([lists[rows].hash().to_numpy() for rows in batches])
+
+    edges = np.append(np.flatnonzero(np.diff(document, prepend=-1)), len(document))
+    _, firsts, which = np.unique(hashes(edges, hashes(offsets, ids)), True, True)
+    original, own = (
+        np.repeat(starts, np.diff(edges)) for starts in (edges[firsts[which]], edges[:-1])
+    )
+    return original, original + np.arange(len(document)) - own
+
+
 @takes(lambda tokens, corpus, **_: 0 if corpus else len(tokens.ids) / 3e6)
 def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
     """The sentences that have words, stop words kept, of the tokens' corpus or of another."""
@@ -78,18 +108,16 @@ def sentences(tokens: Tokens, corpus: Corpus | None = None) -> Sentences:
     with progress.part(0, 0.5):
         pieces = cut(corpus.text, "sentences", language=tokens.language)
     if len(pieces):
-        with progress.part(0.5, 1):
+        with progress.part(0.5, 0.9):
             text = pieces["text"]
             words = tokenize_with(Corpus(text, title=text), tokens.unfiltered.analyzer)
         if len(words.ids):
             kept = np.flatnonzero(words.lengths)
             offsets = np.append(words.offsets[kept], len(words.ids))
             document = pieces["row"].to_numpy()[kept]
-            copies = corpus.copies[document]
-            first_copy = np.unique(corpus.copies, return_index=True)[1][copies]
-            starts = np.searchsorted(document, np.arange(len(corpus)))
-            original = np.arange(len(kept)) - starts[document] + starts[first_copy]
+            with progress.part(0.9, 1):
+                copies = _copies(words.ids, offsets, document)
             return Sentences(
-                words.ids, offsets, words.vocabulary, document, text.gather(kept), copies, original
+                words.ids, offsets, words.vocabulary, document, text.gather(kept), *copies
             )
     raise InputError("This text has no words, only spaces or punctuation: give another.")

@@ -134,7 +134,7 @@ def score(
     below = smoother.unigram_step(stream, LOWER).probability
 
     def scored(at: int) -> list[Kept]:
-        block, tallied = counts.pop(at, None) or _count_and_tally(stream, dealt[at])
+        block, tallied = counts.pop(at) if at in counts else _count_and_tally(stream, dealt[at])
         return list(map(keep, _interpolated(block, tallied, smoother.discounts, below)))
 
     with progress.part(0.6, 1):

@@ -67,7 +67,12 @@ class CombinedIndex(Index):
 
     def like(self, document: int) -> np.ndarray:
         indexes = self.keywords, self.related, self.sentences
-        return _weighted(*(index.like(document) for index in indexes)).sum(axis=0)
+        raw = [index.like(document) for index in indexes]
+        for scores in raw:
+            # The document itself would stretch the scale.
+            scores[document] = (scores.sum() - scores[document]) / max(len(scores) - 1, 1)
+        scores = _weighted(*raw).sum(axis=0)
+        return scores if scores.any() else raw[-1]
 
     def answer(self, query: Query) -> Answer:
         related, sentences = self.related, self.sentences

@@ -52,6 +52,7 @@ class _Gram:
     def __init__(self, matrix: sparse.csc_array) -> None:
         is_shared = np.diff(matrix.indptr) > 1
         self.shared = matrix[:, is_shared].astype(np.float32).tocsr()
+        progress.report()
         self.diagonal = matrix[:, ~is_shared].power(2).sum(axis=1).astype(np.float32)[:, None]
 
     def times(self, basis: np.ndarray, shift: float, out: np.ndarray) -> None:

@@ -16,7 +16,7 @@ from lexiscope.core.storage import references
 
 from ..display import controls, markup, tables
 from ..frame import uploads, url
-from ..frame.steps import step
+from ..frame.steps import cached, step
 from ..frame.texts import Texts
 from ..frame.visit import Halt
 from .parameters import HOLD, MAX_N, MIN_COUNT, PAGE, SECOND, SEED, SHARE
@@ -73,12 +73,16 @@ def two_parts(texts: Texts, plan: Plan) -> tuple[Sentences, Sentences]:
 
 
 def repeats(texts: Texts) -> str:
-    if not (count := len(texts.corpus) - int(texts.corpus.copies.max()) - 1):
+    if not (count := cached(lexiscope.sentences, texts.bare_tokens).repeats):
         return ""
     return (
-        f" {markup.counted(count, 'document')} repeat{'s' * (count == 1)} an earlier one. "
+        f" {markup.counted(count, 'document')} repeat{'s' * (count == 1)} an earlier one's words. "
         "Copies stay together, so no model is scored on a copy of its training text."
     )
+
+
+def _already_known(train: Sentences, held_out: Sentences) -> int:
+    return int(held_out.text.is_in(train.text.implode()).sum())
 
 
 def evaluated(
@@ -94,6 +98,8 @@ def evaluated(
             f" Held out: {markup.counted(len(held_out), 'sentence')}, "
             f"where {evaluation.unknown_rate:.1%} of the words are unknown."
         )
+    if plan.by == "text" and (known := cached(_already_known, train, held_out)):
+        facts += f" Also in the training text: {known:,} of these sentences."
     return evaluation, facts + repeats(texts) * (plan.by in HOLD_OUT_UNITS)
 
 

@@ -47,7 +47,7 @@ def show(texts: Texts) -> None:
     titles, is_small = texts.corpus.title.gather(rows), len(rows) <= _MOST_WITH_NUMBERS
     if not np.nansum(others) and built.options.get("idf") == "plain" and not index.table.idf.all():
         markup.problem(
-            "These documents share only words that every document has, and ln(N / df) makes "
+            "These documents share only words that every document has, and the plain idf makes "
             "those worth 0: compare by counts, or choose the smoothed idf under Options."
         )
     charts.heatmap(

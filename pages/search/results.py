@@ -88,7 +88,7 @@ def _actions(texts: Texts, built: Built, ranking: Ranking, typed: str, shown: ra
         labels_controls.button(texts, documents, "hits", f"Label {which} {len(documents):,}")
         label = "Add the score as a column"
         columns.add_button(
-            "score", "score", label=label, query=typed, method=built.method, **built.options
+            "score", "search_score", label=label, query=typed, method=built.method, **built.options
         )
 
 

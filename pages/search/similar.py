@@ -26,7 +26,9 @@ def show(texts: Texts) -> None:
     found = step("hits", built.searcher.similar, document, len(texts.corpus), doing="Searching")
     markup.show(document_opening(texts, document, 300))
     if not found.total:
-        raise InputError("By this method no document is like this one: choose another of either.")
+        raise InputError(
+            "By this method no document is like this one: choose another document or method."
+        )
     shown = PAGE.control(found.total, _A_PAGE)
     table = step("table", lexiscope.hits_table, texts.tokens, found)
     tables.show(

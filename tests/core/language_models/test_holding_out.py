@@ -32,6 +32,12 @@ def test_loading_texts_twice_holds_out_the_same_sentences():
     assert all(line in texts[row] for line, row in zip(once.text, once.document, strict=True))
 
 
+def test_case_and_line_ends_do_not_hide_a_copy():
+    texts = ["A cat.\nIt sat.", "?", "Sat it. A cat.", "a cat!\r\nIt sat\r\n", "A cat it sat."]
+    text = lexiscope.sentences(tokens_of(texts))
+    assert (text.copies.tolist(), text.repeats) == ([0, 1, 2, 3, 0, 1, 6], 1)
+
+
 def test_one_text_repeated_has_nothing_to_hold_out():
     with pytest.raises(lexiscope.InputError, match="2 or more different sentences"):
         lexiscope.sentences(tokens_of(["The same."] * 9)).hold_out()

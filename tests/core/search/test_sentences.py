@@ -54,6 +54,16 @@ def test_phrases_and_exclusions_still_hold(method):
     assert ranking(method, " ").best().total == 0
 
 
+@pytest.mark.parametrize("method", ["sentence", "combined"])
+@pytest.mark.parametrize("count", [2, 4])
+def test_more_like_this(method, count):
+    texts = [TEXTS[2], TEXTS[1], TEXTS[0], TEXTS[3]][:count]
+    assert (
+        lexiscope.Searcher(tokens_of(texts, language="english"), method).similar(0).documents[0]
+        == 1
+    )
+
+
 def test_combined_does_not_depend_on_stop_words_or_stems():
     corpus = lexiscope.load_sample("cafe")
     plain, stemmed = (

@@ -20,6 +20,11 @@ def test_infinite_perplexity_comes_with_its_unseen_count():
     assert all(value in page for value in ("∞", "12.0739", "9.6320", "10.2889"))
 
 
+def test_a_second_text_that_repeats_the_first_is_named():
+    page = shown(visit("/perplexity?corpus=sam&hold=text", second=link_to("Sam I am", "Ham I am")))
+    assert "Also in the training text: 1 of these sentences" in page
+
+
 def test_one_sentence_is_too_few():
     assert "2 or more different" in problems(visit("/perplexity", corpus=link_to("Only one")))[0]
 
@@ -77,12 +82,12 @@ def test_without_gpt2_the_page_is_whole(view, no_models):  # noqa: F811
         ("documents", "read every document whole"),
         ("sentence", "GPT-2 expected"),
         ("next", "starts a new word"),
-        ("generate", "Once"),
+        ("generate", "trained elsewhere"),
     ],
 )
 def test_gpt2_is_one_switch_away(view, said):
     require_model("gpt2")
-    app = visit("/perplexity?corpus=sam&start=Once", view=view)
+    app = visit("/perplexity?corpus=sam", view=view)
     assert said not in shown(app)
     widget(app, "gpt2").set_value(True).run()
     assert said in shown(app) and "trained elsewhere" in shown(app)

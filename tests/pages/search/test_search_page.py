@@ -1,5 +1,6 @@
 import json
 
+import polars as pl
 import pytest
 
 from lexiscope.pages.display import tables
@@ -66,7 +67,9 @@ def test_the_score_becomes_a_column():
     app = visit("/search?q=cat&method=counts", corpus=link_to("cat", "dog", "cat dog"))
     press(app, "Add the score")
     assert "2 matching" in shown(app)
-    assert "1 matching" in shown(visit("/search", **{**app.query_params, "from.score": "0.9"}))
+    assert "1 matching" in shown(
+        visit("/search", **{**app.query_params, "from.search_score": "0.9"})
+    )
 
 
 @pytest.mark.parametrize("weights", ["wording", "tfidf", "counts"])
@@ -119,7 +122,7 @@ def test_it_answers_while_typing_and_downloads_every_hit(arrive):
         visitor.field("Query").fill("coffee")
     visitor.main.locator(".hit mark", has_text="coffee").first.wait_for()
     total = int(visitor.main.get_by_text("matching documents").inner_text().split()[0])
-    head, *rows = downloaded(visitor, "CSV").decode("utf-8-sig").splitlines()
-    assert {"row", "stars", "Score"} <= set(head.split(",")) and len(rows) == total > 10
+    table = pl.read_csv(downloaded(visitor, "CSV"))
+    assert {"row", "stars", "Score"} <= set(table.columns) and len(table) == total > 10
     visitor.click(visitor.main.locator(".hit header a"))
     assert visitor.params["q"] == ["coffee"]
