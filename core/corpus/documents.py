@@ -64,8 +64,10 @@ class Corpus:
     types: Mapping[str, str] = field(default_factory=dict)
     # For each document, the headings that its file's format marks. Splitting reads them.
     outline: pl.Series | None = None
-    # The text's cell as its file had it, where reading took markup out.
+    # The text's cell as its file had it, where reading took markup or white space out.
     marked_up: pl.Series | None = None
+    # Its other cells as the file had them, where reading tidied their white space: see `sheets`.
+    untidy: pl.Series | None = None
     origin: Origin | None = None
 
     def __post_init__(self) -> None:
@@ -126,6 +128,7 @@ class Corpus:
             {name: kind for part in parts for name, kind in part.types.items()},
             optional([part.outline for part in parts]),
             optional([part.marked_up for part in parts]),
+            optional([part.untidy for part in parts]),
         )
 
     def __len__(self) -> int:
@@ -239,6 +242,7 @@ class Corpus:
             source=self.source[index],
             outline=None if self.outline is None else self.outline.gather(index),
             marked_up=None if self.marked_up is None else self.marked_up.gather(index),
+            untidy=None if self.untidy is None else self.untidy.gather(index),
             origin=Origin(self.whole, self.rows_in_whole[index]),
         )
 
@@ -256,6 +260,7 @@ class Corpus:
             cut.source,
             cut.sheets,
             cut.types,
+            untidy=cut.untidy,
         )
 
     def without(self, rows: Sequence[int] | np.ndarray) -> "Corpus":

@@ -32,6 +32,10 @@ def _headings(sheet: Sheet) -> dict[str, str]:
     return {n: h if h and spelled.count(h) == 1 else n for n, h in sheet.headings.items()}
 
 
+def _squeezed(cells: pl.Series) -> pl.Series:
+    return cells.fill_null("").str.replace_all(r"[\s\ufeff]", "")
+
+
 def _own_columns(corpus: Corpus, with_text: bool = True) -> dict[str, pl.Series]:
     """Texts and titles go back under the headings of the file that each came from."""
     own: dict[str, pl.Series] = {}
@@ -46,6 +50,11 @@ def _own_columns(corpus: Corpus, with_text: bool = True) -> dict[str, pl.Series]
         own[sheet.text] = text.zip_with(pl.Series(inside), own[sheet.text])
         if sheet.title:
             own[sheet.title] = corpus.title.zip_with(~made_up & pl.Series(inside), own[sheet.title])
+        if corpus.untidy is not None:
+            for name, cells in sheet.cells_in(corpus.untidy.set(pl.Series(~inside), None)).items():
+                # A piece's title, or a column that was given new values, is no longer that cell.
+                is_same = cells.is_not_null() & (_squeezed(cells) == _squeezed(own[name]))
+                own[name] = cells.zip_with(is_same, own[name])
     if loose.any():
         for name, values in (("title", corpus.title), ("text", corpus.text))[: 1 + with_text]:
             # Pasted texts that were added to a table join its column of that name.

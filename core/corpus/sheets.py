@@ -5,6 +5,17 @@ from typing import Any
 
 import polars as pl
 
+_BETWEEN_CELLS = "\0"
+
+
+def in_one_string(cells: pl.DataFrame) -> pl.Series | None:
+    """Each row's cells, for `Corpus.untidy`. Null for a row with none, and None if no row has any."""
+    if all(column.null_count() == len(column) for column in cells):
+        return None
+    each = pl.all().str.replace_all(_BETWEEN_CELLS, " ").fill_null("")
+    joined = pl.concat_str(each, separator=_BETWEEN_CELLS).str.strip_chars_end(_BETWEEN_CELLS)
+    return cells.select(joined.replace("", None).alias("")).to_series()
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -17,6 +28,12 @@ class Sheet:
 
     def shifted(self, by: int) -> "Sheet":
         return replace(self, sources=(self.sources[0] + by, self.sources[1] + by))
+
+    def cells_in(self, untidy: pl.Series) -> dict[str, pl.Series]:
+        """Undoes `in_one_string`, for the columns that have any cell there."""
+        parts = untidy.str.split_exact(_BETWEEN_CELLS, len(self.headings) - 1).struct.unnest()
+        cells = (column.replace("", None) for column in parts)
+        return {name: c for name, c in zip(self.headings, cells, strict=True) if c.count()}
 
     def to_plain(self) -> dict[str, Any]:
         """As values that JSON holds."""

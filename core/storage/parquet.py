@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 METADATA_KEY = "lexiscope"
 # What a corpus may have for each document: a string or null.
-OPTIONAL_TEXT = ("outline", "marked_up")
+OPTIONAL_TEXT = ("outline", "marked_up", "untidy")
 
 
 def corpus_to_parquet(corpus: Corpus) -> bytes:

@@ -59,6 +59,7 @@ def test_all_that_a_corpus_holds_comes_back(room):
         types={"stars": "category"},
         outline=pl.Series(["Good", None]),
         marked_up=pl.Series([None, "<b>Bad</b>"]),
+        untidy=pl.Series(["5 ", None]),
     )
     # A field that Corpus gains must be added above, and to both formats.
     assert [name for name, held in plain(corpus).items() if not held] == ["origin"]
