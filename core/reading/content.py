@@ -41,6 +41,8 @@ class Grid:
     # Where the format itself says which column holds the texts.
     text_column: str | None = None
     left_out: tuple[LeftOut, ...] = ()
+    # Like `cells`: those whose white space was tidied, as the file has them.
+    untidy: pl.DataFrame | None = None
 
     @property
     def size(self) -> int:
@@ -59,17 +61,21 @@ def size_of(content: Document | Sequence[Sized]) -> int:
     return len(content.text) if isinstance(content, Document) else sum(c.size for c in content)
 
 
-def filled_cells(rows: np.ndarray, columns: np.ndarray, values: pl.Series) -> pl.DataFrame:
+def filled_cells(
+    rows: np.ndarray, columns: np.ndarray, values: pl.Series
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A grid's `cells` and `untidy`."""
     cells = pl.DataFrame(
         {"row": rows.astype(np.int32), "column": columns.astype(np.int32), "value": values}
     )
-    return cells.with_columns(tidy(pl.col("value"))).filter(pl.col("value") != "")
+    tidied = cells.with_columns(tidy(pl.col("value")))
+    return tidied.filter(pl.col("value") != ""), cells.filter(cells["value"] != tidied["value"])
 
 
 def gather_rows(
     rows: Iterable[tuple[int, Sequence[str | None]]], last: int = 0
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A grid's `cells` and `widths`, from numbered rows. Progress is measured against `last`."""
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """A grid's `cells`, `widths` and `untidy`. Progress is measured against the `last` row."""
     numbers: list[int] = []
     lengths: list[int] = []
     batch: list[str | None] = []
@@ -87,12 +93,12 @@ def gather_rows(
     number_of, width_of = np.array(numbers, np.int32), np.array(lengths, np.int32)
     starts = np.cumsum(width_of, dtype=np.int32) - width_of
     columns = np.arange(len(values), dtype=np.int32) - np.repeat(starts, width_of)
-    cells = filled_cells(np.repeat(number_of, width_of), columns, values)
-    return cells, pl.DataFrame({"row": number_of, "width": width_of})
+    cells, untidy = filled_cells(np.repeat(number_of, width_of), columns, values)
+    return cells, pl.DataFrame({"row": number_of, "width": width_of}), untidy
 
 
 def named_grid(columns: dict[str, list[str]], unit: str, left_out: Sequence[LeftOut]) -> Grid:
     """A table that a reader made itself. Its texts are in the column "text"."""
     rows = enumerate(zip(*columns.values(), strict=True), 1)
-    cells, _ = gather_rows(rows, len(columns["text"]))
+    cells, *_ = gather_rows(rows, len(columns["text"]))
     return Grid(cells, unit, names=list(columns), text_column="text", left_out=tuple(left_out))

@@ -74,14 +74,16 @@ def read_separated(text: str, separator: str) -> list[Grid]:
     for quoting in _quoting_styles(text, separator):
         records: list[int] = []
         try:
-            cells, widths = gather_rows(_rows(text, separator, quoting, records), text.count("\n"))
+            cells, widths, untidy = gather_rows(
+                _rows(text, separator, quoting, records), text.count("\n")
+            )
         except csv.Error as fault:
             faults.append(fault)
         else:
             if '="' in text:
                 cells = cells.with_columns(pl.col("value").str.replace(_KEPT_AS_TEXT, "$1"))
             widths = widths.with_columns(record=pl.Series(records, dtype=pl.Int64))
-            return [Grid(cells, unit="line", widths=widths)]
+            return [Grid(cells, unit="line", widths=widths, untidy=untidy)]
     raise InputError(
         f"Line {faults[0]} has a quotation mark that is not closed at the end of its cell: "
         'put the whole cell in quotes, and double those inside it ("").'
@@ -105,17 +107,25 @@ def _quotes_span_whole_rows(text: str) -> bool:
     return len(tabs) == 1 and tabs != {0} and any(line.count('"') % 2 for line in lines)
 
 
+def _spaces_its_cells(text: str, separator: str) -> bool:
+    """As in `a, b, "c"`. In other files, a space that starts a cell belongs to it."""
+    mark = re.escape(separator)
+    in_first_line = re.match(rf"[^\n]*{mark} ", text)
+    return bool(in_first_line or re.search(rf'[{mark}\n] +"[^"{mark}\r\n]', text))
+
+
 def _rows(
     text: str, separator: str, quoting: dict[str, Any], records: list[int]
 ) -> Iterator[tuple[int, list[str]]]:
     """The filled rows by their line. Each one's place among all rows is added to `records`."""
     # StringIO would hold four bytes a character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **quoting)
+    spaced = _spaces_its_cells(text, separator)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True, **quoting)
     line = 1
     try:
         for record, row in enumerate(reader):
-            if any(row):
+            if any(map(str.strip, row)):
                 records.append(record)
                 yield line, row
             line = reader.line_num + 1

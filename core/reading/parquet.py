@@ -35,8 +35,16 @@ def read_parquet(data: bytes, keep: Keep) -> list[Grid]:
         names.append(column.name)
     if not cells:
         return []
-    in_row_order = pl.concat(cells).sort("row", "column")
-    return [Grid(in_row_order, names=names, records=range(1, height + 1), left_out=tuple(left_out))]
+    filled, untidy = (pl.concat(each).sort("row", "column") for each in zip(*cells, strict=True))
+    return [
+        Grid(
+            filled,
+            names=names,
+            records=range(1, height + 1),
+            left_out=tuple(left_out),
+            untidy=untidy,
+        )
+    ]
 
 
 def _flat_columns(frame: pl.DataFrame, prefix: str = "") -> Iterator[pl.Series]:

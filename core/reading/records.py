@@ -200,8 +200,10 @@ def list_grid(items: list[Any], lines: Sequence[int] | None = None) -> Grid:
             rows.append(number)
             columns.append(names.setdefault(name, len(names)))
             values.append(found[0] if len(found) == 1 else _one_cell(found))
-    cells = filled_cells(np.array(rows), np.array(columns), strings(values))
-    return Grid(cells, unit, names=[encodable(name) for name in names], records=numbers)
+    cells, untidy = filled_cells(np.array(rows), np.array(columns), strings(values))
+    return Grid(
+        cells, unit, names=[encodable(name) for name in names], records=numbers, untidy=untidy
+    )
 
 
 def _one_cell(values: list[str]) -> str:

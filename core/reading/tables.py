@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus, LeftOut
-from ..corpus.sheets import Sheet
+from ..corpus.sheets import Sheet, in_one_string
 from ..runtime.errors import InputError
 from . import layout, ragged
 from .aside import Keep, set_aside
@@ -102,7 +102,7 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice, keep: Keep) ->
         title = "" if choice.title_column == "" else propose_title(table, text)
 
     table = _unmerged(table, grid, numbers, {c: n for c, n in names.items() if n != text})
-    written = table[text] if text else pl.Series(dtype=pl.String)
+    written = table[text].alias("") if text else pl.Series(dtype=pl.String)
     table = _plain(table, text, title, keep, reading)
 
     used = TableChoice(text, title, grid.sheet, header_row, choice.whole_rows)
@@ -116,13 +116,17 @@ def read_table(name: str, grids: list[Grid], choice: TableChoice, keep: Keep) ->
     elif table[text].null_count() == len(table):
         reading.faults.append(InputError(f"Column “{text}” is blank: choose another text column."))
     if not reading.faults:
-        blank = numbers[table[text].is_null().to_numpy()].tolist()
+        blank = numbers[table[text].alias("").is_null().to_numpy()].tolist()
         notes |= dict.fromkeys(blank, f"It has no text in column “{text}”.")
         reading.left_out += [LeftOut(f"{grid.unit} {n}", notes[n]) for n in sorted(notes)]
         reading.left_out += grid.left_out
+        untidy = grid.cells.clear() if grid.untidy is None else grid.untidy
+        header |= dict(untidy.filter(pl.col("row") == header_row).drop("row").iter_rows())
         headings = {name: header.get(column, "") for column, name in names.items()}
+        is_read = np.isin(untidy["row"], numbers) & np.isin(untidy["column"], list(names))
+        untidy = _spread(untidy.filter(is_read), numbers, names)
         row = _rows_of_data(grid, numbers, numbers[0] if grid.records else first_row)
-        reading.corpus = _documents(table, text, title, row, headings, written)
+        reading.corpus = _documents(table, text, title, row, headings, written, untidy)
     return reading
 
 
@@ -131,11 +135,11 @@ def _plain(
 ) -> pl.DataFrame:
     """With the texts and titles as a reader would see them."""
     for name in dict.fromkeys(filter(None, (text, title))):
-        cells = table[name].replace(_NO_ABSTRACT, None)
+        cells = table[name].alias("").replace(_NO_ABSTRACT, None)
         if "markup" not in keep:
             cells, sample = without_markup(cells)
             reading.left_out += [set_aside("markup", f"column “{name}”", sample)] if sample else []
-        table = table.with_columns(cells)
+        table = table.with_columns(cells.alias(name))
     return table
 
 
@@ -227,18 +231,31 @@ def _documents(
     row: np.ndarray,
     headings: dict[str, str],
     written: pl.Series,
+    untidy: pl.DataFrame,
 ) -> Corpus:
-    """`written` is the text column as the file has it."""
+    """`written` is the text column with its markup, and `untidy` the cells that were tidied."""
+    # Polars takes a series' name, such as "^a.*$", for a pattern.
+    tidied, as_filed = ({c.name: c.alias("") for c in frame} for frame in (table, untidy))
     titles = "Row " + pl.Series(row).cast(pl.String)
     if title:
-        titles = table[title].fill_null(titles)
-    kept = table[text].is_not_null()
-    fields = {c.name: c.filter(kept) for c in table if c.name not in (text, title)}
-    texts, is_kept = table[text].filter(kept), kept.to_numpy()
-    blank = table.with_columns(written).filter(~kept)
+        titles = tidied[title].fill_null(titles)
+    kept = tidied[text].is_not_null()
+    fields = {name: c.filter(kept) for name, c in tidied.items() if name not in (text, title)}
+    texts, is_kept = tidied[text].filter(kept), kept.to_numpy()
+    written = as_filed[text].fill_null(written)
+    blank = pl.DataFrame(
+        {n: as_filed[n].fill_null(c).filter(~kept) for n, c in (tidied | {text: written}).items()}
+    )
     sheet = Sheet(headings, text, title, (0, len(texts)), blank, tuple(row[~is_kept].tolist()))
     written = written.filter(kept)
     marked_up = written.set(same, None) if not (same := written == texts).all() else None
+    others = pl.DataFrame(as_filed | {text: titles.clear(len(titles))}).filter(kept)
     return Corpus(
-        texts, titles.filter(kept), fields, row=row[is_kept], sheets=(sheet,), marked_up=marked_up
+        texts,
+        titles.filter(kept),
+        fields,
+        row=row[is_kept],
+        sheets=(sheet,),
+        marked_up=marked_up,
+        untidy=in_one_string(others),
     )

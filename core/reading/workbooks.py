@@ -44,11 +44,11 @@ def _grid(workbook: "CalamineWorkbook", name: str, hidden: bool, styles: Styles 
     if merged is None:
         ranges = sheet.merged_cell_ranges or []
         merged = [(top + 1, end + 1, left) for (top, left), (end, _) in ranges]
-    cells, _ = gather_rows(_rows(sheet, padded))
+    cells, _, untidy = gather_rows(_rows(sheet, padded))
     # The rows' cells start at the first column that is used.
     first = sheet.start[1] if sheet.start else 0
     merged = [(top, end, left - first) for top, end, left in merged]
-    return Grid(cells, sheet=name, hidden=hidden, merged=merged)
+    return Grid(cells, sheet=name, hidden=hidden, merged=merged, untidy=untidy)
 
 
 def _rows(

@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 
 import polars as pl
@@ -73,3 +74,21 @@ def test_a_file_comes_back_from_its_link_cell_for_cell(tmp_path, copies):
     corpus = lexiscope.open_corpus(lexiscope.save_corpus(lexiscope.read(path)).reference)
     assert corpus.texts[0].startswith("Tea & cake")
     assert lexiscope.export_table(corpus).drop("row").equals(pl.read_csv(path, infer_schema=False))
+
+
+@pytest.mark.parametrize("text", ["review", "^r.*$"])
+def test_cells_come_back_with_their_white_space(tmp_path, text):
+    rows = [
+        ["product ", text, "^a.*$"],
+        ["Charcoal Fabric ", " It sounds very good to me. ", "a"],
+        ["Charcoal Fabric", "It is bad.\nIt is so very sad.", " "],
+        [" Dot", " ", "b "],
+    ]
+    with (file := tmp_path / "reviews.csv").open("w", newline="") as output:
+        csv.writer(output).writerows(rows)
+    corpus = lexiscope.open_corpus(lexiscope.save_corpus(lexiscope.read(file)).reference)
+    assert corpus.metadata["product"] == ["Charcoal Fabric"] * 2
+    table = lexiscope.export_table(corpus).drop("row")
+    assert [table.columns, *map(list, table.rows())] == rows
+    renamed = lexiscope.export_table(corpus.with_column("product", ["Echo", "Echo"]))
+    assert renamed["product "].to_list() == ["Echo", "Echo", " Dot"]
