@@ -8,11 +8,11 @@ import polars as pl
 
 from ..runtime.arrays import largest
 from ..runtime.errors import InputError, choose
-from .columns import MOST_CATEGORIES, Column
+from .columns import BLANK, MOST_CATEGORIES, Column
 from .documents import Corpus
 from .values import strings
 
-BLANK, OTHERS = "(blank)", "(others)"
+OTHERS = "(others)"
 MOST_PERIODS = 2000
 _SUITABLE_PERIODS = 45
 _DOCUMENTS_A_PERIOD = 3

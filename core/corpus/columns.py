@@ -23,6 +23,7 @@ TYPES = {
     "category": "Category",
     "text": "Text",
 }
+BLANK = "(blank)"
 MOST_CATEGORIES = 1000
 # A number with no more values than this, such as a rating, also serves as a category.
 FEW_VALUES = 12
@@ -34,6 +35,8 @@ _NAMES_A_CODE = re.compile(
     r"(?i:(?:^|[\W_])(?:id|zip|zipcode|postcode|postal|phone|isbn|sku|code)(?:$|[\W_]))|[a-z]I[dD]$"
 )
 _NAMES_A_TIME = re.compile(r"year|jahr|année|año|anno|date|time|day|created|posted", re.IGNORECASE)
+# What spreadsheets, R and pandas call a column that only numbers the rows.
+_NAMES_A_COUNTER = re.compile(r"(?i)column \d+|unnamed: \d+|index|row|#|nr?\.?|no\.?|serial")
 # Each unit of Unix time, from 1973 to 2033.
 _UNIX_TIMES: dict[Any, str] = {"s": r"^1?[0-9]{9}$", "ms": r"^1[0-9]{12}$"}
 
@@ -175,6 +178,8 @@ class Column:
         """Whether it is worth filtering or colouring by: no constant, id or free text."""
         if self.kind == "category":
             return self.written.n_unique() > 1 and not _is_id(self.name, self.written)
+        if self.kind == "number" and _NAMES_A_COUNTER.fullmatch(self.name) and not self.chosen:
+            return 1 < self.distinct < self.values.count()
         return self.is_ordered and self.distinct > 1
 
     @cached_property

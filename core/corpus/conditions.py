@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from ..runtime.errors import InputError, choose
-from .columns import Column
+from .columns import BLANK, Column
 from .dates import read_dates
 from .values import read_numbers
 
@@ -37,14 +37,19 @@ def bound(column: Column, written: object) -> float | date:
 
 
 def passing(column: Column, condition: Condition) -> np.ndarray:
-    """Values are matched as written, and "" stands for a blank. A range holds both its ends."""
+    """Values are matched as written, and a range holds both its ends.
+
+    "" stands for an empty cell, and "(blank)" for any that counts as blank, such as N/A.
+    """
     if not isinstance(condition, Mapping):
         listed = (
             condition
             if isinstance(condition, Iterable) and not isinstance(condition, str)
             else [condition]
         )
-        return column.written.fill_null("").is_in(list(map(str, listed))).to_numpy()
+        wanted = list(map(str, listed))
+        kept = column.written.fill_null("").is_in(wanted)
+        return (kept | column.values.is_null() if BLANK in wanted else kept).to_numpy()
     values = column.values.dt.date() if column.kind == "date" else column.values
     kept = values.is_not_null().to_numpy()
     for end, written in condition.items():

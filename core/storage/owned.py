@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..runtime.errors import InputError
 from . import store
+from .records import ATTACHED
 from .shelf import Shelf
 
 
@@ -18,7 +19,7 @@ class Upload(NamedTuple):
     versions: list[str]
     saved: datetime
     expires: datetime | None
-    # For labels: the `Origin.upload` of their texts.
+    # For what is attached: the `Origin.upload` of their texts.
     on: str
 
     @property
@@ -31,7 +32,7 @@ def find_upload(shelf: Shelf, upload: str, key: str | None = None) -> Upload | N
     live = {
         entry_id: record
         for entry_id, record in store.members(shelf, upload).items()
-        if (entry_id == upload or record.kind != "labels")
+        if (entry_id == upload or record.kind not in ATTACHED)
         and not record.has_expired()
         and (key is None or record.opens_to(key))
     }

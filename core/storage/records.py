@@ -15,8 +15,10 @@ DAY = 24 * 3600
 ID = re.compile(r"s-[0-9a-f]{32}")
 # The times are in the name so that one listing tells what to purge, without reading any record.
 DATED_FILE = re.compile(rf"({ID.pattern})\.([0-9]+)\.([0-9]+|never)\.(parquet|tmp)")
-# An empty file for each later version of an upload, and each set of labels on it.
-MEMBER = re.compile(rf"uploads/({ID.pattern})/([0-9]+)\.({ID.pattern})\.(texts|vectors|labels)")
+# An empty file for each later version of an upload, and each entry attached to it.
+MEMBER = re.compile(rf"uploads/({ID.pattern})/([0-9]+)\.({ID.pattern})\.([a-z]+)")
+# These go with the texts that they were made on, and have a key of their own.
+ATTACHED = ("labels", "typed")
 
 DAMAGED = "The server's copy of this upload is damaged: load it again."
 
@@ -30,7 +32,7 @@ class Record:
     expires: int | None
     data_sha256: str
     delete_key_sha256: str
-    # The id of the first version. Labels name the texts that they are on.
+    # The id of the first version. What is attached names the texts that it is on.
     upload: str
 
     def file_name(self, entry_id: str, suffix: str = "parquet") -> str:

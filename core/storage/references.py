@@ -65,6 +65,20 @@ def save_version(corpus: Corpus, label: str, earlier: str, delete_key: str | Non
     return saved
 
 
+def save_typed(value: str, label: str, on: str, room: int) -> Saved:
+    """A word list or a passage may quote the texts `on`, so it is deleted with them."""
+    corpus, label = Corpus.from_texts([value]), label[:MAX_LABEL_LENGTH]
+    if (reference := packing.pack(corpus, label)) and len(reference) <= room:
+        return Saved(reference, None)
+    return Saved(*store.put("typed", label, value.encode(errors="replace"), describe(on).upload))
+
+
+def open_typed(reference: str) -> str:
+    if is_stored(reference) and store.read_record(Shelf(), reference).kind == "typed":
+        return store.get(reference, "typed").decode()
+    return open_corpus(reference).text[0]
+
+
 def save_vectors(vectors: "KeyedVectors", label: str) -> Saved:
     data = parquet.vectors_to_parquet(vectors)
     return Saved(*store.put("vectors", label[:MAX_LABEL_LENGTH], data))

@@ -12,6 +12,7 @@ from ..runtime.errors import InputError
 from ..runtime.settings import settings
 from . import upkeep
 from .records import (
+    ATTACHED,
     DAMAGED,
     DAY,
     MEMBER,
@@ -108,7 +109,7 @@ def get(entry_id: str, kind: str) -> bytes:
 
 
 def members(shelf: Shelf, upload: str) -> dict[str, Record]:
-    """An upload's versions and the labels on them, oldest first. The first may have expired."""
+    """An upload's versions and what is attached to them, oldest first. The first may have expired."""
     if not is_stored(upload):
         return {}
     folder = members_folder(upload)
@@ -118,12 +119,12 @@ def members(shelf: Shelf, upload: str) -> dict[str, Record]:
 
 
 def remove_upload(shelf: Shelf, upload: str) -> dict[str, str]:
-    """Every version, the labels on them and all that was made from them. Returns their kinds."""
+    """Every version, what is attached to them and all that was made from them. Returns their kinds."""
     removed = {}
     # Again until none is left, since another tab may be saving a version.
     while found := members(shelf, upload):
-        # Labels first, so that after an outage a version remains through which to try again.
-        for entry_id in sorted(found, key=lambda entry_id: found[entry_id].kind != "labels"):
+        # Versions last, so that after an outage a version remains through which to try again.
+        for entry_id in sorted(found, key=lambda entry_id: found[entry_id].kind not in ATTACHED):
             remove(shelf, entry_id, found[entry_id])
             removed[entry_id] = found[entry_id].kind
     shelf.remove_folder(members_folder(upload))
@@ -131,7 +132,7 @@ def remove_upload(shelf: Shelf, upload: str) -> dict[str, str]:
 
 
 def delete(reference: str, delete_key: str | None) -> dict[str, str]:
-    """Delete an upload, named by any of its versions, or a set of labels. Returns what went."""
+    """Delete an upload, named by any of its versions, or one attached entry. Returns what went."""
     if not is_stored(reference):
         raise InputError("Only stored uploads can be deleted, and this isn't one: just close it.")
     shelf = Shelf()
@@ -140,4 +141,4 @@ def delete(reference: str, delete_key: str | None) -> dict[str, str]:
         raise InputError(
             "That isn't this upload's delete key: use the one given when it was saved."
         )
-    return remove_upload(shelf, reference if record.kind == "labels" else record.upload)
+    return remove_upload(shelf, reference if record.kind in ATTACHED else record.upload)

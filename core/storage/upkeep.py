@@ -54,7 +54,7 @@ def sweep_entries(shelf: Shelf, files: dict[str, int], now: float) -> dict[str, 
 
 
 def sweep_members(shelf: Shelf, alive: dict[str, str], now: float) -> set[str]:
-    """Removes the members that have no entry, and labels that have no texts. Returns those."""
+    """Removes the members that have no entry, and what is attached to no texts. Returns those."""
     members = list(filter(None, map(MEMBER.fullmatch, shelf.sizes_below("uploads"))))
     # A member precedes its entry, and a long listing can miss what is saved meanwhile.
     young = {m[3] for m in members if int(m[2]) / NANOSECONDS + SETTLING_SECONDS > now}

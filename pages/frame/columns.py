@@ -109,20 +109,33 @@ def ask_about_dates(corpus: Corpus) -> None:
         _ask(column)
 
 
-def remove(name: str) -> None:
-    """With its filters, and the columns that were made with its help."""
-    gone, changes = [name], dict[str, Change]()
+def _leaving(names: list[str]) -> dict[str, Change]:
+    """The changes that take columns out of the link, with those that were made with their help."""
+    gone, changes = list(names), dict[str, Change]()
     for number, recipe in known().items():
-        if recipe.name == name or any(map(recipe.uses, gone)):
+        if recipe.name in names or any(map(recipe.uses, gone)):
             gone.append(recipe.name)
             changes |= dict.fromkeys([f"{ADDED.name}{number}", f"{ADDED.name}{number}{ELSEWHERE}"])
     for each in gone:
         changes |= {TYPE.name + each: None, **filters.cleared(each)}
         changes |= {key: None for key in _NAMING if url.given(key) == [each]}
         changes |= {"columns": None} if each in url.given("columns") else {}
-    url.update(changes)
-    if others := gone[2:]:
+    if others := [name for name in gone if name not in names]:
         st.toast(markup.literal(f"Also removed, since made with its help: {', '.join(others)}"))
+    return changes
+
+
+def remove(name: str) -> None:
+    url.update(_leaving([name]))
+
+
+def note_pieces(loaded: Corpus, pieces: Corpus) -> None:
+    st.session_state["columns_of_pieces"] = [n for n in pieces.fields if n not in loaded.fields]
+
+
+def leaving_with_pieces() -> dict[str, Change]:
+    """For a new split: what names `source`, `section` and the other columns of the present one."""
+    return _leaving(st.session_state.get("columns_of_pieces", []))
 
 
 def known() -> dict[int, Recipe]:

@@ -9,7 +9,7 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import Corpus
-from lexiscope.core.corpus.columns import MOST_CATEGORIES, Column
+from lexiscope.core.corpus.columns import BLANK, MOST_CATEGORIES, Column
 from lexiscope.core.corpus.conditions import bound
 from lexiscope.core.corpus.selections import spell_selection
 
@@ -37,7 +37,9 @@ class _Selection(Text):
         return "as **Keep only these** writes it"
 
 
-ONLY = declare(Several("only.", "Keep documents", holds="a value of the column", **_FILTER))
+ONLY = declare(
+    Several("only.", "Keep documents", holds=f"a value of the column, or `{BLANK}`", **_FILTER)
+)
 FROM = declare(Pointer("from.", "A column's lowest value to keep", _BOUND, **_FILTER))
 TO = declare(Pointer("to.", "A column's highest value to keep", _BOUND, **_FILTER))
 HAS = declare(Text("has", "Containing", **_FILTER))
@@ -66,7 +68,7 @@ class Filter(NamedTuple):
 
 
 def _check_value(column: Column, value: str) -> None:
-    if value not in column.levels:
+    if value != BLANK and value not in column.levels:
         raise ValueError(value)
 
 
@@ -75,6 +77,7 @@ def values_of(column: Column) -> Several:
     # Those that are too many to list can be typed.
     accept = partial(_check_value, column) if len(column.levels) > MOST_CATEGORIES else None
     options = column.levels.head(MOST_CATEGORIES).to_list()
+    options += [BLANK] * (column.values.has_nulls() and BLANK not in options)
     return ONLY.using(name=name, label=markup.literal(column.name), options=options, accept=accept)
 
 

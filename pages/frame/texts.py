@@ -58,6 +58,7 @@ def prepared(reference: str, origin: Origin, loaded: Corpus) -> Texts:
         pieces = step("corpus", lexiscope.split, loaded, **how, doing="Splitting the texts")
         with split_box:
             splitting.preview(pieces)
+    columns.note_pieces(loaded, pieces)
     with above_page:
         pieces = columns.applied(labels.applied(reference, loaded, pieces))
         # A link may group by a column that would not be offered.

@@ -27,10 +27,12 @@ def remember(saved: references.Saved) -> str:
 
 
 def _leave_link(gone: list[str]) -> None:
+    named = dict.fromkeys(name for name, values in url.params().items() if values[-1] in gone)
     if url.corpus_reference() in gone:
-        url.load(_AFTER_DELETING)
-    elif named := [name for name, values in url.params().items() if values[-1] in gone]:
-        url.update(dict.fromkeys(named))
+        named.pop("corpus", None)
+        url.load(_AFTER_DELETING, **named)
+    elif named:
+        url.update(named)
 
 
 def _delete(reference: str, key: str, upload: str, label: str) -> None:
@@ -57,8 +59,8 @@ def delete_button(
         st.markdown(
             "This deletes these labels, here and in every link. The texts stay."
             if labels
-            else "This deletes every stored version, all labels on them, and all that was worked "
-            "out from them. Every link to them will stop working. If someone saved these texts "
+            else "This deletes every stored version, all labels and typed lists on them, and all that "
+            "was worked out from them. Every link to them will stop working. If someone saved these texts "
             "as an upload of their own, that stays theirs."
         )
         st.button(

@@ -10,6 +10,8 @@ from ..display import markup
 from . import labels, uploads, url
 from . import uploads_keys as keys
 
+_KINDS = {"labels": "Labels on ", "vectors": "Word vectors: ", "typed": "Typed into: "}
+
 
 def _open(upload: Upload) -> None:
     try:
@@ -24,7 +26,7 @@ def _open(upload: Upload) -> None:
 
 
 def _row(upload: Upload) -> None:
-    name = {"labels": "Labels on ", "vectors": "Word vectors: "}.get(upload.kind, "") + upload.label
+    name = _KINDS.get(upload.kind, "") + upload.label
     facts = [f"Saved {upload.saved:%d %B %Y}"]
     facts += [f"{len(upload.versions):,} versions"] * (len(upload.versions) > 1)
     facts += [f"kept until {upload.expires:%d %B %Y}"] if upload.expires else []
@@ -34,7 +36,8 @@ def _row(upload: Upload) -> None:
             markup.Html("<br>"),
             markup.tag("small", " · ".join(facts)),
         )
-        st.button("Open", key=f"open_{upload.reference}", on_click=_open, args=(upload,))
+        if upload.kind != "typed":
+            st.button("Open", key=f"open_{upload.reference}", on_click=_open, args=(upload,))
         uploads.delete_button(
             "Delete",
             upload.reference,
@@ -57,7 +60,8 @@ def show() -> None:
         with_texts = {upload.upload for upload in found if upload.kind == "texts"}
         for upload in found:
             is_opened_with_texts = upload.on in with_texts and len(keys.labels_on(upload.on)) == 1
-            if not (upload.kind == "labels" and is_opened_with_texts):
+            goes_with_texts = upload.kind == "typed" and upload.on in with_texts
+            if not (goes_with_texts or (upload.kind == "labels" and is_opened_with_texts)):
                 _row(upload)
         st.caption(
             ("Only this browser can list and delete these. " if found else "Nothing is stored. ")

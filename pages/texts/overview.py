@@ -90,6 +90,9 @@ def _oddities(texts: Texts) -> None:
         kept = rows if keep else np.delete(np.arange(len(texts.corpus)), rows)
         filters.SELECTION.set(spell_selection(texts.corpus, kept))
 
+    if blank := sum(len(sheet.blank_rows) for sheet in texts.loaded.sheets):
+        rows_have = markup.counted(blank, "row") + (" has" if blank == 1 else " have")
+        st.markdown(f":orange[:material/info:] {rows_have} no text. Only your download has them.")
     for kind, finding, rows in cached(lexiscope.oddities, texts.bare_tokens, doing="Checking"):
         if len(rows) == len(texts.corpus):
             continue

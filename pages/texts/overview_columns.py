@@ -4,7 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from lexiscope.core.corpus.axes import BLANK
+from lexiscope.core.corpus.axes import BLANK, OTHERS
 from lexiscope.core.groups.spreads import Spread, column_spreads, over_first_date
 
 from ..display import charts, markup, pins
@@ -23,9 +23,9 @@ def heading(title: str, link: str, deeper: str) -> None:
 
 
 def _filter_link(spread: Spread, row: dict[str, Any]) -> str:
-    if row["Group"] == BLANK or not row["Documents"]:
+    if row["Group"] == OTHERS or not row["Documents"]:
         return ""
-    if spread.by_value:
+    if spread.by_value or row["Group"] == BLANK:
         return url.link(**{filters.ONLY.name + spread.column: row["Group"]})
     ends = {filters.FROM.name: row["From"], filters.TO.name: row["To"]}
     return url.link(**{family + spread.column: end for family, end in ends.items()})

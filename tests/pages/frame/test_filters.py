@@ -58,3 +58,15 @@ def test_a_selection_becomes_a_filter_on_every_page():
     press(app, "Keep only these 2")
     other = visit("/compare?over=none", corpus=reviews(), selection=param(app, "selection"))
     assert scripts_result(other)["Documents"].to_list() == [2]
+
+
+def test_blanks_can_be_kept():
+    texts = link_to("a", "b", "c", "d", stars=["1", None, "N/A", "5"])
+    app = visit("/?view=list", corpus=texts)
+    widget(app, "only.stars").set_value(["5", "(blank)"]).run()
+    assert rows(app) == [2, 3, 4] and not problems(app)
+
+
+def test_a_column_that_numbers_the_rows_is_not_offered():
+    texts = link_to("a", "b", "c", index=["0", "1", "2"], likes=["7", "8", "9"])
+    assert widget(visit("/terms", corpus=texts), "colour").options == ["Nothing", "likes"]
