@@ -12,13 +12,11 @@ from ..runtime.errors import choose
 from . import stemming
 from .kinds import is_kind
 from .languages import Language, built_in_list, language_named
-from .scripts import lower, normalise, space_out
+from .scripts import OPTIONAL_MARKS, lower, normalise, space_out
 from .tokenizers import TOKENIZERS, Tokenizer, without_elision
 
 # Links, mentions and tags are names, which a stemmer would only maim.
 _IS_NAME = re.compile(r"[@#]|\w[./]\w")
-# Arabic and Hebrew vowel marks and the Arabic stretching line, which writers may leave out.
-_OPTIONAL_MARKS = re.compile("[\u064b-\u0652\u0670\u0640\u05b0-\u05bc\u05c1\u05c2]")
 
 
 class Word(NamedTuple):
@@ -112,7 +110,7 @@ class Analyzer:
                 forms = [text.lower()]
             else:
                 text = lower(text, self.facts.dotless_i)
-                forms = list({text, _OPTIONAL_MARKS.sub("", text)})
+                forms = list({text, re.sub(OPTIONAL_MARKS, "", text)})
             for form in forms:
                 found |= np.fromiter(map(self.stop_words.__contains__, form.split("\n")), bool)
         if self.leave_out:

@@ -77,8 +77,9 @@ def for_term(tokens: Tokens, term: str, adjacent: bool = False) -> str:
     def exactly(word: str) -> str:
         if (
             word != GAP
-            and not re.search(r"[*?|\[\\]|^/", word)
+            and not re.search(r"[*?|＊｜\[\\]|^/|\.\+|[/)]\{", word)
             and terms_meant(tokens, word) == [word]
+            and not len(Lexicon(tokens).with_vowel_marks(word))
         ):
             return word
         if word not in tokens.unfiltered.index:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..runtime import progress
-from ..runtime.arrays import look_up, rows_of
+from ..runtime.arrays import look_up, offsets_of, rows_of
 from ..runtime.results import recall
 from . import tagging
 from .passages_layout import covered
@@ -81,6 +81,14 @@ def _among(ids: np.ndarray, wanted: np.ndarray, size: int) -> np.ndarray:
     return look_up(flags, ids)
 
 
+def _attached(tokens: Tokens) -> np.ndarray:
+    """Which words follow another with no space between."""
+    scan = tokens.scan
+    flags = np.ones(len(scan.written.ids) + 1, dtype=bool)
+    flags[offsets_of(look_up(np.diff(scan.chunk_words.offsets), scan.chunks.ids))] = False
+    return flags
+
+
 def _passes(lexicon: Lexicon, step: Step, at: np.ndarray | slice) -> np.ndarray:
     words, tests = lexicon.words, []
     if step.spellings is not None:
@@ -97,7 +105,7 @@ def _anchor(lexicon: Lexicon, steps: Steps) -> tuple[int, Step]:
     words = lexicon.words
 
     def passing(entry: tuple[int, Step]) -> float:
-        spellings, tags = entry[1]
+        spellings, tags, _ = entry[1]
         if spellings is None:
             return len(words.ids) + (tags is None)
         return int(words.frequencies[spellings].sum())
@@ -146,11 +154,20 @@ def _follow(lexicon: Lexicon, steps: Steps, anchor: int, anchored: np.ndarray) -
         if place != anchor and (step.spellings is not None or step.tags is not None):
             passed = np.flatnonzero(_passes(lexicon, step, at))
             starts, at = starts[passed], at[passed]
+        if step.attached:
+            passed = recall(_attached, words)[at]
+            starts, at = starts[passed], at[passed]
         at = at + 1
         if not len(at):
             break
     in_one_document = at <= words.offsets[rows_of(words.offsets, starts) + 1]
     return Matches(lexicon.tokens, starts[in_one_document], at[in_one_document])
+
+
+def _outermost(found: Matches) -> Matches:
+    """Without those inside another: `[tag="JJ"]? people` finds "free people" once."""
+    reached = np.maximum.accumulate(found.stops)
+    return found.take(np.flatnonzero(np.diff(reached, prepend=0)))
 
 
 def match(lexicon: Lexicon, patterns: list[list[Steps]]) -> list[Matches]:
@@ -161,5 +178,5 @@ def match(lexicon: Lexicon, patterns: list[list[Steps]]) -> list[Matches]:
         progress.report()
         each = zip(ways, anchored, strict=True)
         parts = [_follow(lexicon, steps, at, positions(step)) for steps, (at, step) in each]
-        found.append(merged(lexicon.tokens, parts))
+        found.append(parts[0] if len(parts) == 1 else _outermost(merged(lexicon.tokens, parts)))
     return found

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+import unicodedata
 from bisect import bisect_left
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -13,12 +14,11 @@ import polars as pl
 from ..runtime.errors import InputError
 from ..runtime.results import recall
 from . import tagging
-from .analyzer import Word
-from .patterns_syntax import Option, Phrase, Slot, Test, wildcard_regex
+from .analyzer import Analyzer, Word
+from .patterns_syntax import MOST_WAYS, Option, Phrase, Slot, Test, wildcard_regex
+from .scripts import OPTIONAL_MARKS, UNSPACED, lower
 from .stemming import LEMMA_LANGUAGES, made_for
 from .tokens import Tokens
-
-_MOST_WAYS = 64
 
 
 class Step(NamedTuple):
@@ -26,6 +26,7 @@ class Step(NamedTuple):
 
     spellings: np.ndarray | None = None
     tags: np.ndarray | None = None
+    attached: bool = False  # to the word before, with no space between
 
 
 # None is a gap: any number of stop words.
@@ -66,10 +67,25 @@ class Lexicon:
             return word.term
         return word.spelling if word.spelling in self.full.index else word.term
 
-    def spellings(self, word: Word) -> np.ndarray:
-        if (term := self.full.index.get(self.term_meant(word))) is None:
+    def fitting(self, regex: str, beginning: str) -> np.ndarray:
+        # The vocabulary is sorted, so words with one beginning stand together.
+        vocabulary = self.words.vocabulary
+        low, high = (bisect_left(vocabulary, beginning + end) for end in ("", "\U0010ffff"))
+        return low + np.flatnonzero(_fits(vocabulary[low:high], regex, False))
+
+    def with_vowel_marks(self, spelling: str) -> np.ndarray:
+        """The spellings that add vowel marks to an Arabic or Hebrew word that was typed without."""
+        if not re.fullmatch("[\u05d0-\u05ea\u0621-\u063f\u0641-\u064a]{1,40}", spelling):
             return np.array([], dtype=np.int64)
-        return np.array([term]) if self.full is self.words else np.flatnonzero(self._terms == term)
+        found = self.fitting("".join(f"{c}{OPTIONAL_MARKS}*" for c in spelling), spelling[0])
+        return found[found != self.words.index.get(spelling, -1)]
+
+    def spellings(self, word: Word) -> np.ndarray:
+        marked = self.with_vowel_marks(word.spelling)
+        if (term := self.full.index.get(self.term_meant(word))) is None:
+            return marked
+        own = np.array([term]) if self.full is self.words else np.flatnonzero(self._terms == term)
+        return np.union1d(own, marked) if len(marked) else own
 
 
 def _plain(lexicon: Lexicon, text: str) -> Steps:
@@ -83,16 +99,31 @@ def _fits(words: pl.Series, regex: str, any_case: bool) -> np.ndarray:
 def _wildcard(lexicon: Lexicon, text: str) -> Steps:
     analyzer = lexicon.tokens.analyzer
     spelling = analyzer.spell([text.lower() if analyzer.lowers_first else text])[0]
-    # The vocabulary is sorted, so words with one beginning stand together.
-    vocabulary, beginning = lexicon.words.vocabulary, re.split(r"[*?\\]", spelling)[0]
-    low, high = (bisect_left(vocabulary, beginning + end) for end in ("", "\U0010ffff"))
-    found = low + np.flatnonzero(_fits(vocabulary[low:high], wildcard_regex(spelling), False))
+    found = lexicon.fitting(wildcard_regex(spelling), re.split(r"[*?\\]", spelling)[0])
+    if len(found) or not re.search(r"\w", text):
+        return [Step(found)]
     # The tokeniser parts "self-*" as it parts "self-made", and "l'*" too where it splits elisions.
     parts = re.findall(r"[^-–—.,;:!()\"“”'’]+['’]?", text)
-    if len(found) or parts in ([], [text]):
-        return [Step(found)]
-    readers = [_wildcard if re.search(r"[*?]", part) else _plain for part in parts]
-    return [step for read, part in zip(readers, parts, strict=True) for step in read(lexicon, part)]
+    if parts != [text]:
+        readers = [_wildcard if re.search(r"[*?]", part) else _plain for part in parts]
+        steps = [s for read, part in zip(readers, parts, strict=True) for s in read(lexicon, part)]
+        return steps[:1] + [step and step._replace(attached=True) for step in steps[1:]]
+    # "中国的*" is two words and a third.
+    if (run := re.fullmatch(rf"(\*?)({UNSPACED}+)(\*?)", text)) and len(
+        steps := _plain(lexicon, run[2])
+    ) > 1:
+        return [Step()] * len(run[1]) + steps + [Step()] * len(run[3])
+    return [Step(found)]
+
+
+def _as_spelled(regex: str, analyzer: Analyzer) -> str:
+    """With its letters as the vocabulary has them. Ignoring case doesn't pair İ with i, or I with ı."""
+    regex = unicodedata.normalize("NFC", regex).replace("’", "'")
+    if not analyzer.lowercase:
+        return regex
+    dotless = analyzer.facts.dotless_i
+    letters = r"\\\w\{[^}]*\}|(?<![-\\])([Iİ])(?!-)"
+    return re.sub(letters, lambda found: lower(found[1], dotless) if found[1] else found[0], regex)
 
 
 def _spellings(lexicon: Lexicon, test: Test) -> np.ndarray:
@@ -103,21 +134,13 @@ def _spellings(lexicon: Lexicon, test: Test) -> np.ndarray:
         if not (lemmas := analyzer.lemmas or made_for(analyzer.language, LEMMA_LANGUAGES)):
             raise InputError("This language has no lemmas here: use a wildcard, like walk*.")
         source = source.variant(lemmas=lemmas)
-    fits = _fits(source.vocabulary, test.value, analyzer.lowercase)
+    regex = test.value if analyzer.splitter.verbatim else _as_spelled(test.value, analyzer)
+    fits = _fits(source.vocabulary, regex, analyzer.lowercase)
     if source is not lexicon.words:
         fits = fits[recall(term_of_spelling, source)]
-    return np.flatnonzero(fits != test.negated)
-
-
-def _tags(test: Test) -> np.ndarray:
-    names = pl.Series(tagging.NAMES)
-    families = pl.Series([tagging.family(name) for name in tagging.NAMES])
-    fits = _fits(names, test.value, True) | _fits(families, test.value, True)
-    if not fits.any():
-        raise InputError(
-            f"No part of speech is called “{test.value}”: use noun, verb, adjective, adverb or "
-            f"pronoun, or one of {', '.join(tagging.TAGS)}."
-        )
+    if test.kind == "lemma" and regex.replace("|", "").isalpha():
+        # Out of context a word has one lemma: "haus" gets "hausen", and "saw" only "see".
+        fits = fits | _fits(lexicon.words.vocabulary, regex, analyzer.lowercase)
     return np.flatnonzero(fits != test.negated)
 
 
@@ -126,8 +149,9 @@ def _steps(lexicon: Lexicon, option: Option) -> Steps:
     if kind in ("plain", "wildcard"):
         return (_plain if kind == "plain" else _wildcard)(lexicon, text)
     words = [_spellings(lexicon, test) for test in option if test.kind not in ("tag", "any")]
-    tags = [_tags(test) for test in option if test.kind == "tag"]
-    return [Step(*(reduce(np.intersect1d, ids) if ids else None for ids in (words, tags)))]
+    tags = [np.flatnonzero(tagging.named(t.value) != t.negated) for t in option if t.kind == "tag"]
+    spellings, tagged = (reduce(np.intersect1d, ids) if ids else None for ids in (words, tags))
+    return [Step(spellings, tagged)]
 
 
 def _ways(lexicon: Lexicon, slot: Slot) -> list[Steps]:
@@ -151,7 +175,7 @@ def resolve(lexicon: Lexicon, phrases: list[Phrase]) -> list[Steps]:
     resolved = []
     for phrase in phrases:
         slots = [_ways(lexicon, slot) for slot in phrase]
-        if math.prod(map(len, slots)) > _MOST_WAYS:
-            raise InputError(f"This pattern can be read in over {_MOST_WAYS} ways: use fewer bars.")
+        if math.prod(map(len, slots)) > MOST_WAYS:
+            raise InputError(f"This pattern can be read in over {MOST_WAYS} ways: use fewer bars.")
         resolved += [list(itertools.chain(*way)) for way in itertools.product(*slots)]
     return [steps for steps in resolved if steps and steps[0] and steps[-1]]

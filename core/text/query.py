@@ -102,7 +102,8 @@ def _take(tokens: Tokens, query: Query, text: str, span: tuple[int, int], role: 
 
 def parse(tokens: Tokens, text: str) -> Query:
     # Blanked, not removed, so that a refusal can name a place. Some tokenisers keep them as words.
-    cleaned = _PUNCTUATION.sub(lambda found: found[1] or " " * len(found[0]), text)
+    signs = text.replace("＊", "*").replace("｜", "|")
+    cleaned = _PUNCTUATION.sub(lambda found: found[1] or " " * len(found[0]), signs)
     parts = list(_PART.finditer(cleaned))
     asked = " ".join(part["bare"] or part["quoted"] or "" for part in parts if not part["minus"])
     query = Query(re.sub(r"\[\s*(?:tag|pos)[^][]*\]|\b\w++\s*=|[][*?|/\"]", " ", asked).strip())

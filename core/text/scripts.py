@@ -9,6 +9,8 @@ HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af
 KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
 THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 UNSPACED = f"[{HAN}{KANA}{THAI_LAO_BURMESE_KHMER}]"
+# Arabic and Hebrew vowel marks and the Arabic stretching line, which writers may leave out.
+OPTIONAL_MARKS = "[\u064b-\u0652\u0670\u0640\u05b0-\u05bc\u05c1\u05c2]"
 
 _UNSPACED_RUN = re.compile(f"{UNSPACED}+")
 _TAG_SIGNS, _LONGEST_TAG = ("#", "@"), 12

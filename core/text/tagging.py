@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from ..runtime import progress
 from ..runtime.arrays import look_up, offsets_of, rows_of
@@ -38,6 +39,7 @@ FAMILIES = {
     "RB": "Adverb",
     "PR": "Pronoun",
 }
+_SHORT_FORMS = {"Adjective": "ADJ", "Adverb": "ADV", "Pronoun": "PRON"}
 NAMES = [*TAGS, "punctuation"]
 
 _ENDS = [".", "!", "?"]
@@ -52,6 +54,16 @@ def meaning(tag: str) -> str:
 
 def family(tag: str) -> str:
     return FAMILIES.get(tag[:2], "Other")
+
+
+def named(regex: str) -> np.ndarray:
+    """Which of `NAMES` go by this name: their own, their family's, or its short form."""
+    families = [family(name) for name in NAMES]
+    short = [_SHORT_FORMS.get(name, name) for name in families]
+    fits = pl.Series([*NAMES, *families, *short]).str.contains(f"(?i)^(?:{regex})$").to_numpy()
+    own, others = fits[: len(NAMES)], fits[len(NAMES) :].reshape(2, -1).any(axis=0)
+    # With a wildcard tags come first, or "V.*" would take in the modals by way of "Verb".
+    return own if own.any() and "." in regex else own | others
 
 
 class Tags(NamedTuple):

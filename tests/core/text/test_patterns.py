@@ -56,7 +56,10 @@ def test_patterns_against_brute_force(texts, listed):
         ("/men|man/|spoke", ["men", "spoke"]),
         ('[lemma="be"]', ["is", "was"]),
         ('[word="free.*" & word!="freely"]', ["free", "freedom"]),
-        ("self-*", ["self made"]),
+        ('[word="freel?y?"]', ["free", "freely"]),
+        ("the []{1,2} of", ["the freedom of", "the liberty of"]),
+        ("of []{0,2} and", ["of free men and"]),
+        ("free men | men", ["free men"]),
         ("well-known|horse", ["horse", "well known"]),
         ("freely she", []),
         ("", []),
@@ -75,8 +78,35 @@ def test_parts_of_speech(nltk_data):
     texts = ["They are a happy people. We people the land with good people."]
     assert forms('[tag="JJ"] people', texts) == {"good people": 1, "happy people": 1}
     assert forms("[pos=adjective]", texts) == forms('[tag="J.*"]', texts) == {"good": 1, "happy": 1}
-    with pytest.raises(InputError, match="No part of speech is called “XYZ”"):
-        forms('[tag="XYZ"]')
+    assert forms('[tag="ADJ"]', texts) == {"good": 1, "happy": 1}
+    optional = forms('[tag="JJ"]? people', texts)
+    assert optional == {"good people": 1, "happy people": 1, "people": 1}
+    assert forms('[tag="NNS?"]', texts) == forms('[tag="NN|NNS"]', texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "expected"),
+    [
+        ("self-government, the government", "*-government", ["self government"]),
+        ("my self is self-made", "self-*", ["self made"]),
+        ("a kiss :*", ":*", []),
+        ("Işık ve İstanbul için bir ile", "/İst.*|I.*/", ["ışık", "istanbul"]),
+        ("un café l’eau", "/cafe\u0301/", ["café"]),
+        ("Die Häuser und das Haus sind in der Stadt", '[lemma="Haus"]', ["haus", "häuser"]),
+        ("قرأ الكتابَ في الكتاب من الكتـــاب", "الكتاب", ["الكتابَ", "الكتاب", "الكتـــاب"]),
+        ("قرأ الكتابَ في الكتاب", "الكتابَ", ["الكتابَ"]),
+        ("中国的经济发展很快。北京是首都。", "中国的*", ["中国 的 经济"]),
+        ("中国的经济发展很快。北京是首都。", "北京｜中＊", ["中国", "北京"]),
+        ("a b", "\ud800*", []),
+    ],
+)
+def test_patterns_meet_words_as_they_are_written(text, pattern, expected):
+    assert forms(pattern, [text]) == dict.fromkeys(expected, 1)
+
+
+def test_an_arabic_term_of_a_table_is_found_alone():
+    tokens = tokens_of(["قرأ الكتابَ في الكتاب"])
+    assert len(find(tokens, patterns.for_term(tokens, "الكتاب"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -90,6 +120,15 @@ def test_parts_of_speech(nltk_data):
         ('[colour="red"]', 2, "no “colour”"),
         ("[JJ]", 2, "no condition"),
         ("gr[ae]y", 3, "between slashes"),
+        ('a [tag="XYZ"]', 9, "no part of speech"),
+        ("the free.*", 9, "no slashes"),
+        ("free(dom|ly)", 5, "no slashes"),
+        ("of (free men|women)", 4, "can't group"),
+        ("the *{1,3} of", 6, "only square brackets"),
+        ('[tag="JJ"]+ people', 11, "least and its most"),
+        ("[]{2,99}", 3, "10 at most"),
+        ("[]{1,9} []{1,9}", 9, "over 64 ways"),
+        ("a|[]{2}", 3, "beside a repeat"),
         ("free|", 5, "each side"),
         ("a||b", 3, "each side"),
         ("/((a{99}){99}){99}/", 2, "too large"),
@@ -138,6 +177,6 @@ def test_the_possessive_is_offered():
 
 
 def test_a_list_is_cut_between_its_patterns():
-    typed = 'free*, /a{1,2}/,好，坏\nnot good; [word=",|;"], free*, 10,000'
-    expected = ["free*", "/a{1,2}/", "好", "坏", "not good", '[word=",|;"]', "10,000"]
+    typed = 'free*, /a{1,2}/,好，坏\nnot good; [word=",|;"], free*, 10,000, a []{1,2}'
+    expected = ["free*", "/a{1,2}/", "好", "坏", "not good", '[word=",|;"]', "10,000", "a []{1,2}"]
     assert patterns.entries(typed) == expected
