@@ -1,7 +1,8 @@
 """Small array operations that several features share."""
 
+import itertools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TypeVar
@@ -27,6 +28,18 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Re
         # Each takes the caller's context along, so that its progress is heard.
         started = [pool.submit(copy_context().run, _unless_stopped, work, item) for item in items]
         return [future.result() for future in started]
+
+
+def in_steps(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`in_threads`, with the share of finished items as its progress."""
+    finished = itertools.count(1)
+
+    def reported(item: Item) -> Result:
+        result = work(item)
+        progress.report(next(finished) / len(items))
+        return result
+
+    return in_threads(reported, items)
 
 
 def _unless_stopped(work: Callable[[Item], Result], item: Item) -> Result:
@@ -87,8 +100,13 @@ def divide(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:
     return np.asarray(top / np.where(bottom == 0, np.inf, bottom))
 
 
+def row_lengths(points: np.ndarray) -> np.ndarray:
+    """Without the copy that `np.linalg.norm` makes."""
+    return np.sqrt(np.einsum("...i,...i", points, points))
+
+
 def unit_rows(points: np.ndarray) -> np.ndarray:
-    return divide(points, np.sqrt(np.einsum("...i,...i", points, points))[..., None])
+    return divide(points, row_lengths(points)[..., None])
 
 
 def check_folds(folds: int) -> None:

@@ -37,16 +37,11 @@ _CHECKSUM_BYTES = 4
 # Each mapping holds a file open, so small files are read instead.
 _MAPPED_FROM = MEGABYTE
 _MOST_SOURCES = 6
-_OWN_FILES = ("core/*/*.py", "core/*/*.toml", "assets/samples/*")
+_OWN_FILES = ("core/*/*.py", "core/*/*.toml", "pages/*/*.py", "assets/samples/*")
+# Those whose next version may give other results.
 _LIBRARIES = (
-    "numpy",
-    "polars",
-    "scipy",
-    "scikit-learn",
-    "gensim",
-    "nltk",
-    "PyStemmer",
-    "simplemma",
+    "numpy polars pyarrow scipy scikit-learn gensim nltk PyStemmer simplemma rjieba icu4py "
+    "wordfreq ctranslate2 tokenizers openTSNE vaderSentiment"
 )
 
 
@@ -60,7 +55,7 @@ def _edition() -> str:
         (
             [zlib.crc32(path.read_bytes()) for path in sorted(ours)],
             [(str(path), path.stat().st_mtime_ns) for path in sorted(theirs) if path.exists()],
-            list(map(version, _LIBRARIES)),
+            list(map(version, _LIBRARIES.split())),
             sys.version_info[:2],
         )
     )[:8]

@@ -3,11 +3,14 @@
 import gc
 import threading
 import time
+import uuid
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from . import disk, memory, names, progress
@@ -24,12 +27,21 @@ _DISK_BYTES_A_SECOND = 500 * MEGABYTE
 _WORTH_COLLECTING = 80 * MEGABYTE
 _PAINT_SECONDS = 0.7
 
+
+@dataclass(eq=False)
+class _View:
+    in_use: set[Name] = field(default_factory=set)
+    # Deleted since it began. It may still hold them, and must keep nothing that it makes of them.
+    deleted: set[str] = field(default_factory=set)
+
+
 _CACHE = Cache(lambda: settings().cache_mb * MEGABYTE)
-_IN_USE: ContextVar[set[Name] | None] = ContextVar("in_use", default=None)
+_VIEW: ContextVar[_View | None] = ContextVar("view", default=None)
+_MAKING: ContextVar[tuple[Name, ...]] = ContextVar("making", default=())
+_views: weakref.WeakSet[_View] = weakref.WeakSet()
+_stand_ins: set[Name] = set()
 _turns: weakref.WeakValueDictionary[Name, threading.Semaphore] = weakref.WeakValueDictionary()
-_turns_lock = threading.Lock()
-# For each result in the making, whether its texts were deleted meanwhile.
-_is_forgotten: dict[Name, bool] = {}
+_lock = threading.Lock()
 # One thread, so that deleting comes after every write that was asked for before it.
 _writer = ThreadPoolExecutor(1, "results")
 
@@ -41,9 +53,16 @@ def recall(work: Callable[..., Value], *args: Any, **options: Any) -> Value:
 
 def in_memory(name: Name) -> Any:
     """The result, or MISSING."""
-    if (in_use := _IN_USE.get()) is not None:
-        in_use.add(name)
-    return _CACHE.get(name)
+    if view := _VIEW.get():
+        view.in_use.add(name)
+    if (value := _CACHE.get(name)) is not MISSING and name in _stand_ins:
+        standing_in()
+    return value
+
+
+def standing_in() -> None:
+    """What is being made uses a substitute for a failed download, so it must not outlast a restart."""
+    _stand_ins.update(_MAKING.get())
 
 
 def is_kept(name: Name) -> bool:
@@ -59,42 +78,46 @@ def result_of(recipe: Recipe[Value]) -> Value:
     name = recipe.name
     if (value := in_memory(name)) is not MISSING:
         return value
-    with _turn(name):
+    with one_view() as view, _turn(name):
         if (value := in_memory(name)) is not MISSING:
             return value
         seconds = 0.0
         if (value := disk.load(name)) is MISSING:
             started = time.monotonic()
-            with memory.reservations(_make_room):
+            _stand_ins.discard(name)
+            with memory.reservations(partial(_make_room, view)):
                 value = recipe.make()
             seconds = time.monotonic() - started
+            if name in _stand_ins:
+                # Under another name, or what is made from it would pass for the real thing.
+                name, seconds = Name(uuid.uuid4().hex, name.sources), 0.0
             names.give_with_parts(value, name)
-        if not _is_forgotten[name]:
-            _keep(recipe, value, seconds)
+        if not view.deleted & name.sources:
+            _keep(recipe, value, seconds, view)
         return value
 
 
 @contextmanager
 def _turn(name: Name) -> Iterator[None]:
-    with _turns_lock:
+    with _lock:
         turn = _turns.setdefault(name, threading.Semaphore())
     if not turn.acquire(blocking=False):
         with memory.idle():
             while not turn.acquire(timeout=0.2):
                 progress.report()
-    _is_forgotten[name] = False
+    token = _MAKING.set((*_MAKING.get(), name))
     try:
         yield
     finally:
-        del _is_forgotten[name]
+        _MAKING.reset(token)
         turn.release()
 
 
-def _keep(recipe: Recipe, value: Any, seconds: float) -> None:
+def _keep(recipe: Recipe, value: Any, seconds: float, view: _View) -> None:
     given: set[int] = set()
     size_of((getattr(recipe.work, "__self__", None), recipe.args, recipe.options), given)
     size = size_of(value, given)
-    dropped = _CACHE.put(recipe.name, value, size, _IN_USE.get() or ())
+    dropped = _CACHE.put(recipe.name, value, size, view.in_use)
     is_costly = seconds > max(COSTLY_SECONDS, size / _DISK_BYTES_A_SECOND)
     if is_costly and (write := disk.prepare(recipe, value)):
         _writer.submit(write)
@@ -111,26 +134,28 @@ def _collect() -> None:
     memory.release_freed_memory()
 
 
-def _make_room() -> None:
-    _CACHE.trim(0, _IN_USE.get() or ())
+def _make_room(view: _View) -> None:
+    _CACHE.trim(0, view.in_use)
     _collect()
 
 
 @contextmanager
-def one_view() -> Iterator[None]:
+def one_view() -> Iterator[_View]:
     """The results asked for inside don't push each other out of memory."""
-    token = _IN_USE.set(set())
+    with _lock:
+        _views.add(view := _VIEW.get() or _View())
+    token = _VIEW.set(view)
     try:
-        yield
+        yield view
     finally:
-        _IN_USE.reset(token)
+        _VIEW.reset(token)
 
 
 def forget(reference: str) -> None:
     """Remove all that was made from these stored texts or vectors, from memory and disk."""
-    for name in list(_is_forgotten):
-        if reference in name.sources:
-            _is_forgotten[name] = True
+    with _lock:
+        for view in _views:
+            view.deleted.add(reference)
     if _CACHE.drop(lambda name: reference in name.sources):
         # What no recipe made can't say where it came from.
         _CACHE.drop(lambda name: not name.is_lasting)

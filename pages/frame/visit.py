@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .texts import Texts
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     # One place for all progress, so that showing it moves nothing else on the page.
     progress: DeltaGenerator

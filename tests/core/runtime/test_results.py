@@ -158,3 +158,40 @@ def test_plain_values_come_back_as_they_were(value):
 def test_a_file_can_name_only_our_own_code(path):
     with pytest.raises((ValueError, Unwritable)):
         Decoder(None).decode({"function": path})
+
+
+def test_a_view_that_began_before_a_deletion_keeps_nothing_that_it_makes_after():
+    reference = lexiscope.save_corpus(lexiscope.load_sample("cafe"), room=0).reference
+    with results.one_view():
+        corpus = recall(lexiscope.open_corpus, reference)
+        results.forget(reference)
+        recall(lexiscope.tokenize, corpus)
+        assert not results.is_known(lexiscope.tokenize, corpus)
+    restart()
+    assert kept_files() == []
+
+
+is_online = [True]
+
+
+def word_list():
+    if not is_online[0]:
+        results.standing_in()
+    return np.arange(5 if is_online[0] else 2)
+
+
+def length_of_the_list():
+    return len(recall(word_list))
+
+
+@pytest.mark.parametrize("is_in_memory", [False, True])
+def test_what_a_substitute_made_does_not_outlast_a_restart(is_in_memory):
+    is_online[0] = False
+    if is_in_memory:
+        recall(word_list)
+    assert (recall(length_of_the_list), recall(np.sum, recall(word_list))) == (2, 1)
+    restart()
+    is_online[0] = True
+    assert (recall(length_of_the_list), recall(np.sum, recall(word_list))) == (5, 10)
+    restart()
+    assert len(kept_files()) >= 3
