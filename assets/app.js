@@ -89,6 +89,7 @@ if (!window.lexiscopeReady) {
     panel.querySelector("b").textContent = (await copy(link.value)) ? "Link copied" : "Copy the link below";
   };
 
+  const sidebarCovers = matchMedia("(max-width: 767px)");
   addEventListener(
     "click",
     (event) => {
@@ -98,6 +99,8 @@ if (!window.lexiscopeReady) {
         event.preventDefault();
         link.closest("[popover]")?.hidePopover();
         go(link.dataset.go);
+      } else if (target.closest?.(".st-key-navigation a") && sidebarCovers.matches) {
+        setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
       } else if (target.matches?.("[popovertarget=share]")) {
         share(document.getElementById("share"));
       } else if (target.matches?.("#share input")) {

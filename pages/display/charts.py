@@ -96,7 +96,7 @@ def save_buttons(name: str, thing: str = "chart", title: str = "") -> None:
     buttons = (
         tag(
             "button",
-            f"↓ {kind.upper()}",
+            kind.upper(),
             kind="plain",
             data_save=kind,
             data_chart=name,

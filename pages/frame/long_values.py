@@ -2,9 +2,9 @@
 
 from urllib.parse import quote_plus
 
-from lexiscope import Corpus, InputError, open_corpus, save_corpus
+from lexiscope import InputError
 from lexiscope.core.runtime.results import recall
-from lexiscope.core.storage.references import describe
+from lexiscope.core.storage.references import describe, open_typed, save_typed
 
 from . import uploads, url
 
@@ -22,9 +22,9 @@ def saved(value: str, label: str) -> str:
             f"That is {len(value):,} characters, over the {MOST_CHARACTERS:,} that a box takes, "
             "so it was not used: shorten it, or load it on the Texts page."
         )
-    return uploads.remember(save_corpus(Corpus.from_texts([value]), label, room=url.room() // 3))
+    return uploads.remember(save_typed(value, label, url.corpus_reference(), url.room() // 3))
 
 
 def opened(reference: str) -> str:
     describe(reference)  # Raises once it is deleted or has expired.
-    return recall(open_corpus, reference).text[0]
+    return recall(open_typed, reference)

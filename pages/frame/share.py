@@ -8,7 +8,7 @@ from lexiscope.core.storage import packing
 
 from ..display import markup
 from ..display.markup import Html, tag
-from . import parameters, steps, url
+from . import parameters, sidebar, steps, url
 from .site import asset
 from .visit import CURRENT
 
@@ -52,12 +52,10 @@ def _described(kept: list[str]) -> list[tuple[str, str]]:
     visit = CURRENT.get()
     if not (texts := visit.texts):
         return []
-    size = markup.counted(len(texts.pieces), "document")
-    size = f"{len(texts.corpus):,} of " * (len(texts.corpus) < len(texts.pieces)) + size
     others = {key: (key, ", ".join(url.given(key))) for key in kept if key not in visit.settings}
     listed = [fact for key, fact in (visit.settings | others).items() if fact and key != "corpus"]
     return [
-        ("Texts", f"{texts.origin.label}, {size}"),
+        ("Texts", f"{texts.origin.label}, {sidebar.size_in_words(texts)}"),
         *((label, markup.shortened(value, 200)) for label, value in listed),
     ]
 

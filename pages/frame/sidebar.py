@@ -23,9 +23,13 @@ def links(pages: Mapping[str, Any]) -> None:
                 st.page_link(page, label=label, query_params=params[name], width="stretch")
 
 
-def _summary(texts: Texts) -> None:
+def size_in_words(texts: Texts) -> str:
     size = markup.counted(len(texts.pieces), "document")
-    size = f"{len(texts.corpus):,} of " * (len(texts.corpus) < len(texts.pieces)) + size
+    return f"{len(texts.corpus):,} of " * (len(texts.corpus) < len(texts.pieces)) + size
+
+
+def _summary(texts: Texts) -> None:
+    size = size_in_words(texts)
     markup.show(
         markup.tag("b", markup.shortened(texts.origin.label, 60), dir="auto"),
         markup.Html("<br>"),

@@ -85,9 +85,18 @@ def _ask_first(name: Name, message: str) -> None:
     raise Halt
 
 
+def is_long(work: Callable[..., Any], *args: Any, **options: Any) -> bool:
+    """Whether it would take long enough to wait for Start."""
+    return _seconds(Recipe(work, args, options)) > PATIENCE_SECONDS
+
+
+def _seconds(recipe: Recipe) -> float:
+    return 0 if results.is_kept(recipe.name) else estimates.seconds(recipe)
+
+
 def result_of(recipe: Recipe[Value], doing: str) -> Value:
     name, visitor, visit = recipe.name, _visitor(), CURRENT.get()
-    seconds = 0 if results.is_kept(name) else estimates.seconds(recipe)
+    seconds = _seconds(recipe)
     if name in visitor.cancelled and not results.is_kept(name):
         _ask_first(name, f"{doing} was cancelled.")
     if seconds > PATIENCE_SECONDS and not (

@@ -15,7 +15,8 @@ import pytest
 from packaging.requirements import Requirement
 
 import lexiscope
-from tests.support.installed_app import free_port, serving, upload, visiting
+from tests.support.browser import free_port
+from tests.support.installed_app import serving, upload, visiting
 from tests.support.paths import ROOT, unavailable
 
 HEAVY = {"streamlit", "plotly", "gensim", "nltk", "sklearn"}

@@ -31,7 +31,7 @@ def test_a_student_checks_a_weight_a_cosine_and_a_probability(arrive):
     assert r"\ln\frac{3}{1} = 1.0986" in formulas(student)
 
     student.go_to("Search")
-    student.tab("Cosine heatmap")
+    student.tab("Which are alike?")
     student.choose("and", "3. Document 3")
     assert "= 0.0777" in formulas(student)
 
@@ -89,8 +89,8 @@ def test_a_researcher_finds_a_place_and_compares_chapters(arrive, tmp_path):
     expect(researcher.main.locator(".prose mark")).to_have_text("Cathedral")
 
     researcher.go_to("Words")
-    researcher.tab("Key words")
-    researcher.choose("B", "CHAPTER II")
+    researcher.tab("What stands out")
+    researcher.choose("Which others", "CHAPTER II")
     strongest = researcher.main.locator(".lx tbody tr td:first-child").all_inner_texts()[:2]
     assert set(strongest) == {"harbour", "orchard"}
 
@@ -124,14 +124,11 @@ def test_an_analyst_finds_themes_and_the_words_behind_bad_ratings(arrive, tmp_pa
     expect(analyst.page.get_by_test_id("stMetricValue").first).to_have_text("20,000")
 
     analyst.go_to("Embeddings")
-    analyst.tab("Topics")
-    analyst.type("Topics", "3")
-    found = [
-        set(row.split(", ")[:4])
-        for row in analyst.main.locator(".lx tbody")
-        .first.locator("td:nth-child(2)")
-        .all_inner_texts()
-    ]
+    analyst.tab("Themes")
+    analyst.press("NMF")
+    analyst.type("Themes", "3")
+    rows = csv.DictReader(io.StringIO(downloaded(analyst, "CSV").decode("utf-8-sig")))
+    found = [set(row["Words"].split(", ")[:4]) for row in rows]
     assert all(set(theme.split()) in found for theme in themes)
 
     analyst.go_to("Classify")
@@ -145,6 +142,7 @@ def test_an_analyst_finds_themes_and_the_words_behind_bad_ratings(arrive, tmp_pa
 
     analyst.go_to("Texts")
     analyst.tab("Documents")
+    analyst.button("Download").click()
     exported = openpyxl.load_workbook(
         io.BytesIO(downloaded(analyst, "Excel")), read_only=True
     ).active

@@ -47,7 +47,7 @@ def test_back_and_reload_bring_back_the_view(arrive):
     visitor = arrive("/search?corpus=news&q=fire")
     first = visitor.main.locator("article").first.inner_text()
     visitor.type("Query", "cricket")
-    visitor.choose("Stemming", "English stems")
+    visitor.choose("Stemming", "English stems (Snowball)")
     visitor.click(visitor.main.locator("article .chip a"))
     expect(visitor.field("Word or phrase")).to_have_value("cricket")
     assert visitor.params["stem"] == ["english"]
@@ -115,7 +115,8 @@ def test_users_text_causes_no_request_and_no_script(arrive, server, tmp_path):
     ] == []
 
     visitor.open(f"/?view=list&corpus={shared['corpus']}")
-    assert all(trap in visitor.main.inner_text() for trap in traps)
+    assert all(trap[:20] in visitor.main.inner_text() for trap in traps)
+    visitor.button("Download").click()
     cells = [
         cell
         for row in csv.reader(io.StringIO(downloaded(visitor, "CSV").decode("utf-8-sig")))
@@ -127,7 +128,7 @@ def test_users_text_causes_no_request_and_no_script(arrive, server, tmp_path):
 def test_charts_save_as_png_and_svg_and_lead_to_the_concordance(arrive):
     visitor = arrive("/words?corpus=cat-hat")
     assert downloaded(visitor, "Save the chart as PNG").startswith(b"\x89PNG")
-    assert b"Corpus frequency" in downloaded(visitor, "Save the chart as SVG")
+    assert b"The commonest terms" in downloaded(visitor, "Save the chart as SVG")
     assert downloaded(visitor, "Save the cloud as PNG").startswith(b"\x89PNG")
     words = re.findall(r">(\w+)</text>", downloaded(visitor, "Save the cloud as SVG").decode())
     assert sorted(words) == ["and", "ate", "cat", "dog", "hat", "on", "sat", "the"]
@@ -145,11 +146,9 @@ def test_matrices_download_with_their_labels(arrive):
     visitor = arrive("/terms?corpus=cat-hat&idf=none")
     assert (
         downloaded(visitor, "CSV").decode("utf-8-sig").splitlines()[2]
-        == '"Document 2",1.0,1.0,1.0,1.0,1.0,0.0,0.0,3.0'
+        == '2,"Document 2",1.0,1.0,1.0,1.0,1.0,0.0,0.0,3.0'
     )
-    assert (
-        len(zipfile.ZipFile(io.BytesIO(downloaded(visitor, "Whole sparse matrix"))).namelist()) == 3
-    )
+    assert len(zipfile.ZipFile(io.BytesIO(downloaded(visitor, "Sparse matrix"))).namelist()) == 3
     visitor.open(f"/embeddings?corpus=cafe&view=table&vectors={VECTORS}")
     archive = zipfile.ZipFile(io.BytesIO(downloaded(visitor, "For the Embedding Projector")))
     assert sorted(len(archive.read(name).splitlines()) for name in archive.namelist()) == [86, 87]
@@ -161,6 +160,14 @@ def test_matrices_download_with_their_labels(arrive):
 def test_nothing_spills_over_a_phone_screen(arrive, link):
     visitor = arrive(f"{link}{'&' if '?' in link else '?'}corpus=cafe", width=390)
     assert visitor.main.evaluate("main => main.scrollWidth - main.clientWidth") == 0
+
+
+def test_on_a_phone_the_sidebar_gives_way_to_the_chosen_page(arrive):
+    visitor = arrive("/?corpus=lecture", width=390)
+    visitor.page.get_by_test_id("stExpandSidebarButton").click()
+    visitor.go_to("Terms")
+    expect(visitor.page.locator("h1")).to_have_text("Terms")
+    expect(visitor.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
 
 
 def test_right_to_left_text_reads_right_to_left(arrive):

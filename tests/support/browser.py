@@ -15,6 +15,7 @@ from urllib.request import urlopen
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
+from lexiscope.pages.frame.site import PAGES
 from tests.support.paths import ROOT
 
 # Counts the runs that have ended, so that a wait cannot be satisfied by the previous one.
@@ -193,7 +194,8 @@ class Visitor:
         self.click(self.page.get_by_role("tab", name=label, exact=True))
 
     def go_to(self, title: str) -> None:
-        self.click(self.page.get_by_test_id("stPageLink-NavLink").filter(has_text=title))
+        links = self.page.get_by_test_id("stPageLink-NavLink")
+        self.click(links.filter(has_text=PAGES[title.lower()].in_navigation))
 
     def field(self, label: str) -> Locator:
         return self.page.locator("input, textarea").and_(self.page.get_by_label(label, exact=True))
@@ -225,5 +227,5 @@ class Visitor:
 
 def downloaded(visitor: Visitor, label: str) -> bytes:
     with visitor.page.expect_download() as download:
-        visitor.main.get_by_role("button", name=label).first.click()
+        visitor.page.get_by_role("button", name=label).first.click()
     return download.value.path().read_bytes()

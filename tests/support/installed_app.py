@@ -1,6 +1,5 @@
 """Starting an installed `lexiscope`, and visiting it as a browser's script would."""
 
-import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -34,12 +33,6 @@ class Page(NamedTuple):
     @property
     def kinds(self):
         return {element.WhichOneof("type") for element in self.elements}
-
-
-def free_port():
-    with socket.socket() as holder:
-        holder.bind(("127.0.0.1", 0))
-        return holder.getsockname()[1]
 
 
 @contextmanager

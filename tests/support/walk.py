@@ -8,7 +8,11 @@ from lexiscope.pages.frame import parameters
 
 WORDS = ["coffee", "good cake", "staff", "rude, slow"]
 # One control that stands for several parameters.
-GROUPS = {"preset": {"tf", "idf", "norm", "tokenizer"}}
+GROUPS = {
+    "preset": {"tf", "idf", "norm", "tokenizer"},
+    "language": {"language", "stop", "stem"},
+    **{name: {"names", "model", "topic"} for name in ("theme_name", "theme_merge")},
+}
 KINDS = {
     "popover": "[data-testid=stPopoverButton]",
     "expander": "[data-testid=stExpander] details:not([open]) > summary",
@@ -20,6 +24,7 @@ KINDS = {
     "text": "[data-testid=stTextInput] input:enabled, [data-testid=stTextArea] textarea:enabled",
     "pages": "[data-testid=stPagination] button:enabled",
     "tab": "[role=tab][aria-selected=false]",
+    "link": "a[data-go]:not(.to-report)",
 }
 # Widgets are at their most fragile when first drawn after other runs, so every walk starts so.
 OPENING = [("button", "switch", "number", "text"), ("popover",), ("select", "number")]
@@ -84,7 +89,7 @@ class Walk:
         if not (present := [kind for kind, each in found.items() if each.count()]):
             return None, None
         present = [kind for kind in present if kind in wanted] or present
-        weights = [{"popover": 5, "tab": 3}.get(kind, 1) for kind in present]
+        weights = [{"popover": 5, "tab": 3, "link": 3}.get(kind, 1) for kind in present]
         kind = self.chance.choices(present, weights)[0]
         return kind, found[kind].nth(self.chance.randrange(found[kind].count()))
 
@@ -114,6 +119,8 @@ class Walk:
             self.page.reload()
             self.visitor.wait(0)
             return before, lambda _: False
+        if kind == "link":
+            return before, self.follow(control)
         name = None if kind in ("popover", "expander") else control.evaluate(_NAME)
         self.steps.append(f"{kind} {name or control.inner_text()!r}")
         self.settled(lambda: self.use(kind, control))
@@ -124,6 +131,17 @@ class Walk:
             allowed |= {key for key in keys if len(parameters.owners(page, key)) > 1}
         self.touched |= own
         return before, allowed.__contains__
+
+    def follow(self, link):
+        """A link inside a result sets what it names. To another page, only shared settings go."""
+        self.steps.append(f"link {(target := link.get_attribute('data-go'))}")
+        path, _, query = target.partition("?")
+        named = parse_qs(query, keep_blank_values=True)
+        self.settled(link.click)
+        after = self.place()[1]
+        assert all(after.get(key, [""]) == named[key] for key in named.keys() - {"corpus"})
+        self.touched |= named.keys()
+        return lambda key: key in named or (bool(path) and not parameters.is_shared(key))
 
     def step(self):
         try:
