@@ -23,16 +23,44 @@ class Styles(NamedTuple):
 
 def sheet_styles(data: bytes) -> dict[str, Styles]:
     if not zipfile.is_zipfile(io.BytesIO(data)):
-        return {}
+        return _xls_styles(data)
     package = Package(data)
     return _ods_styles(package) if _ODS in package else _xlsx_styles(package)
+
+
+def _pads(code: str) -> bool:
+    return "00" in code and bool(_PADDING_FORMAT.fullmatch(code))
+
+
+def _xls_styles(data: bytes) -> dict[str, Styles]:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, formatting_info=True, on_demand=True, ignore_workbook_corruption=True
+    )
+    codes = {key: own.format_str for key, own in book.format_map.items()}
+    code_of = {
+        n: code
+        for n, xf in enumerate(book.xf_list)
+        if _pads(code := codes.get(xf.format_key) or "")
+    }
+    found = {}
+    for sheet in book.sheets() if code_of else ():
+        padded: defaultdict[int, dict[int, str]] = defaultdict(dict)
+        for number, row in enumerate(sheet.get_rows(), 1):
+            for column, cell in enumerate(row):
+                own = cell.ctype == xlrd.XL_CELL_NUMBER and code_of.get(cell.xf_index)
+                if own and (digits := str(cell.value).removesuffix(".0")).isdigit():
+                    padded[number][column] = _displayed(digits, own)
+        found[sheet.name] = Styles(padded, None)
+    return found
 
 
 def _xlsx_styles(package: Package) -> dict[str, Styles]:
     codes = {
         number.get("numFmtId"): code
         for number in package.find("xl/styles.xml", "numFmt")
-        if _PADDING_FORMAT.fullmatch(code := number.get("formatCode", "")) and "00" in code
+        if _pads(code := number.get("formatCode", ""))
     }
     styles = [style for listed in package.find("xl/styles.xml", "cellXfs") for style in listed]
     code_of = {str(n): codes[k] for n, s in enumerate(styles) if (k := s.get("numFmtId")) in codes}

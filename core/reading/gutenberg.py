@@ -9,7 +9,7 @@ from .outline import MARKS
 _NAME = r"PROJECT\s+GUTENBERG"
 _START = re.compile(
     rf"\*\*\*\s*START\s+OF\s+(?:THE|THIS)\s+(?:COPYRIGHTED\s+)?{_NAME}[^*]{{0,400}}\*+"
-    r"|\*END\*? ?THE\s+SMALL\s+PRINT![^\n]*",
+    r"|(?P<small_print>\*END\*? ?THE\s+SMALL\s+PRINT![^\n]*)",
     re.IGNORECASE,
 )
 _END = re.compile(
@@ -27,7 +27,7 @@ def without_licence(document: Document) -> Document:
     text = document.text
     if "GUTENBERG" not in text and "Gutenberg" not in text:
         return document
-    starts = list(_START.finditer(text))
+    starts = [start for start in _START.finditer(text) if not _closes_licence(start)]
     begins = [(_CREDIT.match(text, start.end()) or start).end() for start in starts]
     limits = [start.start() for start in starts[1:]] + [len(text)]
     notes = [set_aside("licence", "header", text[: begins[0]])] if starts else []
@@ -38,3 +38,11 @@ def without_licence(document: Document) -> Document:
         if end:
             notes.append(set_aside("licence", "licence", text[end.start() : limit]))
     return Document("\n\n".join(books), (*document.left_out, *notes)) if notes else document
+
+
+def _closes_licence(mark: re.Match[str]) -> bool:
+    """The small print stands before some books, and after others."""
+    text = mark.string
+    if not mark["small_print"] or _END.search(text, mark.end()):
+        return False
+    return bool(_END.search(text, 0, mark.start())) or not text[mark.end() :].strip()

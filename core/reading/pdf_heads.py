@@ -52,7 +52,7 @@ def running_heads(pages: list[Page]) -> list[set[int]]:
     }
     # Words that head other pages are a running head here too, even with no gap under them.
     worded = {_wording(line) for line, _ in proven if len(line) > _SHORTEST_WORDED}
-    return [
+    heads = [
         {
             at
             for at in own
@@ -60,6 +60,41 @@ def running_heads(pages: list[Page]) -> list[set[int]]:
         }
         for page, own, lines in zip(pages, keys, found, strict=True)
     ]
+    return _with_those_in_their_place(pages, heads)
+
+
+def _with_those_in_their_place(pages: list[Page], heads: list[set[int]]) -> list[set[int]]:
+    """A head that names a short chapter is never repeated, but it stands where the others do."""
+    outermost = [
+        [
+            row
+            for rows in page.edges
+            for row in rows[:1]
+            if row.is_apart
+            and row.place is not None
+            and all(_may_be_a_head(page.lines[at]) for at in row.lines)
+        ]
+        for page in pages
+    ]
+    taken = Counter(
+        row.place
+        for rows, own in zip(outermost, heads, strict=True)
+        for row in rows
+        if own.issuperset(row.lines)
+    )
+    places = {place for place, count in taken.items() if count >= max(3, len(pages) / 3)}
+    # Where a page's text runs into such a place, it is no margin.
+    places -= {
+        row.place for page in pages for rows in page.edges for row in rows[:1] if not row.is_apart
+    }
+    return [
+        own.union(*(row.lines for row in rows if row.place in places))
+        for rows, own in zip(outermost, heads, strict=True)
+    ]
+
+
+def _may_be_a_head(line: str) -> bool:
+    return 0 < len(line) < _LONGEST_HEAD and line[0] not in MARKS
 
 
 def _wording(line: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from contextlib import closing
 from itertools import pairwise
+from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..runtime.errors import InputError
@@ -29,6 +30,7 @@ _INSIDE_A_WORD = r"\p{Latin}[[\p{S}\p{No}\p{Co}\p{Cc}\\{}¶§]--[\s+=|]]+(?=\p{L
 class EdgeRow(NamedTuple):
     lines: list[int]
     is_apart: bool  # whether a gap sets it off from the next row inward
+    place: int | None = None  # how far up the page it is, unless its type is larger than the text's
 
 
 class Page(NamedTuple):
@@ -80,6 +82,12 @@ def _page(page: "PdfPage", number: int, bookmarks: list[tuple[str, int]]) -> Pag
     for title, level in bookmarks:
         if (at := _heading_line(lines, title)) is not None:
             texts[at] = outline.mark(level) + texts[at]
+            # The rest of a heading that wraps.
+            rest = _letters(title).removeprefix(_letters(lines[at].text))
+            while (at := at + 1) < len(lines) and (own := _letters(lines[at].text)):
+                if not rest.startswith(own):
+                    break
+                breaks[at - 1], rest = " ", rest.removeprefix(own)
     edges = _edges(lines) + [[EdgeRow([len(lines) + n], True)] for n in range(len(sideways))]
     texts += [line.text for line in sideways]
     breaks += ["\n\n"] * len(sideways)
@@ -96,18 +104,18 @@ def _by_direction(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return [line for line in lines if line not in sideways], sideways
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
 def _heading_line(lines: list[Line], title: str) -> int | None:
     """The tallest line that a bookmark's title starts with, or that ends with that title."""
-
-    def letters(text: str) -> str:
-        return "".join(filter(str.isalnum, text.casefold()))
-
-    wanted = letters(title)
+    wanted = _letters(title)
     matches = [
         at
         for at, line in enumerate(lines)
         if wanted
-        and (own := letters(line.text))
+        and (own := _letters(line.text))
         and (
             (wanted.startswith(own) and len(own) > 5)
             or (own.endswith(wanted) and len(own) < len(wanted) + 12)
@@ -149,6 +157,7 @@ def _edges(lines: list[Line]) -> list[list[EdgeRow]]:
     rows = rows_of(lines)
     steps = sorted(above[0].bottom - row[0].bottom for above, row in pairwise(rows))
     usual = steps[len(steps) // 4] if steps else 0
+    large = 1.1 * median(line.height for line in lines[::4]) if lines else 0
 
     def outermost(rows: list[list[Line]]) -> list[EdgeRow]:
         return [
@@ -157,6 +166,7 @@ def _edges(lines: list[Line]) -> list[list[EdgeRow]]:
                 abs(row[0].bottom - inner[0].bottom) > min(1.3 * usual, 2.2 * inner[0].height)
                 if inner
                 else True,
+                round(row[0].bottom) if row[0].height <= large else None,
             )
             for row, inner in zip(rows[:_EDGE_ROWS], [*rows[1 : _EDGE_ROWS + 1], []], strict=False)
         ]

@@ -96,6 +96,7 @@ def _laid_out(pieces: list[str]) -> str:
     text = _SPACES.sub(" ", text)
     if MID_WORD in text:
         text = mend_hyphens(_MID_WORD_BREAK.sub(lambda found: HYPHEN * (found[1] == "-"), text))
+    text = text.replace("\xad", "")
     text = _VERSE_BREAK.sub("\n", text).replace(LINE, "\n").replace(PARAGRAPH, "\n\n")
     text = text.replace(" \n", "\n").replace("\n ", "\n")
     return _PARAGRAPH_BREAK.sub("\n\n", text).strip()

@@ -19,7 +19,11 @@ _TAG = re.compile(
     r"</?(?:[biuc]|v|font|ruby|lang|span)\b[^<>\n]*>|<rt>[^<]*(?:</rt>)?|<[\d:.]+>|\{\\[^{}]*\}"
 )
 _LABEL = re.compile(r"(?:\[([^\[\]]{1,40})\]:|([^\W\d][\w.'’ ,()/-]{0,39}):)(?:\s+|$)")
+# A meeting's transcript starts each cue with whatever its speaker typed as a name.
+_TYPED_LABEL = re.compile(r"(?:\[([^\[\]]{1,40})\]:|([^:\n<>]{1,60}):)(?:\s+|$)")
 _SOUND = re.compile(r"\[[^\[\]\n]*\](?!:)|^\([^()\n]*\)$|\([A-Z ,-]{4,}\)|[♪♫]+", re.MULTILINE)
+_WRAPPED_SOUND = re.compile(r"(\[[^\[\]\n]*)\n(?=[^\[\]\n]*\])")
+_CUE_NUMBER = re.compile(r"(?<=\n)[^\S\n]*\d+[^\S\n]*\n\Z")
 _DASH = re.compile(r"^(?:[-–] ?|>> ?)")
 _SENTENCE_END = re.compile(r"[.!?…。！？][\"”’)]?$")
 _PAUSE_SECONDS = 2
@@ -88,28 +92,34 @@ def _seconds(time: str) -> float:
 
 
 def _lines(text: str, sounds: list[str] | None) -> Iterator[_Line]:
-    cues = list(_CUE.finditer(text))
+    cues, is_vtt = list(_CUE.finditer(text)), text.lstrip().startswith("WEBVTT")
     # Automatic captions time each word, and repeat a line as the next one rolls in.
     rolls, before, end = "<c>" in text, "", 0.0
+    labelled = sum(bool(_TYPED_LABEL.match(text, cue.end() + 1)) for cue in cues)
+    is_meeting = labelled > max(2, 0.7 * len(cues))
     for number, (cue, following) in enumerate(zip(cues, [*cues[1:], None], strict=True)):
         if not number % 10_000:
             progress.report(number / len(cues))
-        # After a blank line come the next cue's name, and any notes and styles.
-        payload, blank, _ = text[cue.end() : following.start() if following else None].partition(
-            "\n\n"
-        )
-        if following and not blank:
-            payload = re.sub(r"\n\s*\d+\s*\Z", "", payload)
+        payload = text[cue.end() : following.start() if following else None]
+        if is_vtt:
+            # After a blank line come the next cue's name, and any notes and styles.
+            payload = payload.partition("\n\n")[0]
+        if following:
+            payload = _CUE_NUMBER.sub("", payload)
+        if sounds is not None:
+            payload = _WRAPPED_SOUND.sub(r"\1 ", payload)
         pause, end = _seconds(cue[1]) - end >= _PAUSE_SECONDS, _seconds(cue[2])
         voice = ""
-        for line in payload.replace("</v><v", "</v>\n<v").split("\n"):
+        for at, line in enumerate(payload.replace("</v><v", "</v>\n<v").strip().split("\n")):
             voice = html.unescape(tag[1]).strip() if (tag := _VOICE.search(line)) else voice
             words = html.unescape(_TAG.sub("", line)).replace("\\h", " ").strip()
             if sounds is not None and (found := _SOUND.findall(words)):
                 sounds += found
                 words = _SOUND.sub("", words)
             words, speaker = " ".join(_DASH.sub("", words).split()), voice
-            if not voice and (label := _LABEL.match(words)) and _is_name(label[1] or label[2]):
+            is_typed = is_meeting and not at
+            label = None if voice else (_TYPED_LABEL if is_typed else _LABEL).match(words)
+            if label and (is_typed or _is_name(label[1] or label[2])):
                 speaker, words = label[1] or label[2], words[label.end() :]
             if (words or speaker) and not (rolls and words == before):
                 yield _Line(cue[1].replace(",", "."), pause, speaker, bool(voice), words)

@@ -55,8 +55,9 @@ _UNICODE_FORMS = (
 # With a pound sign or two to go by, the code pages all but tie. This is by far the commonest.
 _ODDS = {"cp1252": 1.25}
 _UNSURE = 0.005
-_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
-_CHECKED_LINES, _CHECKED_LENGTH = 2000, 200_000
+# A terminal's colours, titles and links. `tput sgr0` puts "\x1b(B" before its code.
+_COLOUR_CODE = re.compile(rb"\x1b(?:(?:\(B\x1b)?\[[0-9;:?]*[A-Za-z]|\]\d+;[ -~]*(?:\x07|\x1b\\))")
+_CHECKED = 200_000  # bytes
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -79,30 +80,29 @@ def codec_name(encoding: str) -> str:
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """The text of a file in any common encoding, with "\\n" line ends and no colour codes."""
     data = _COLOUR_CODE.sub(b"", data)
-    used, confidence = (encoding, 1.0) if encoding else _detect(data)
+    used = encoding or _detect(data)
     left_out = []
     try:
         text = data.decode(used)
     except UnicodeDecodeError as error:
+        line, label = data.count(b"\n", 0, error.start) + 1, ENCODINGS.get(used, used.upper())
         if not encoding:
-            raise _stray_bytes(error, used) from None
+            raise InputError(
+                f"Line {line:,} is not valid {label}, and no other encoding fits the whole file: "
+                f"choose its encoding, or {label} to read all but the stray bytes."
+            ) from None
         text = data.decode(used, "replace")
-        reason = f"Here and wherever else bytes are not valid {_label(used)}, they became “�”."
-        left_out.append(LeftOut(f"line {_line_of(error)}", reason))
-    is_guess = not (encoding or used.startswith("utf"))
-    if is_guess and _is_garbled(text if confidence > _UNSURE else data.decode("latin-1")):
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            if not data.decode(errors="ignore").isascii():
-                raise _stray_bytes(error, "utf-8") from None
+        reason = f"Here and wherever else bytes are not valid {label}, they became “�”."
+        left_out.append(LeftOut(f"line {line}", reason))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text.removeprefix("\ufeff"), used, tuple(left_out))
 
 
-def _detect(data: bytes) -> tuple[str, float]:
+def _detect(data: bytes) -> str:
+    """chardet takes UTF-8 with a stray byte for a code page, and ftfy knows the result by sight."""
     import chardet
+    from ftfy import is_bad
 
     guesses = chardet.detect_all(
         data,
@@ -115,30 +115,12 @@ def _detect(data: bytes) -> tuple[str, float]:
     if best["encoding"] is None:
         raise InputError("The file holds binary data, not text: save it as UTF-8 text.")
     name = codec_name(best["encoding"])
-    return "utf-8" if name in ("ascii", "utf-8-sig") else name, best["confidence"]
-
-
-def _is_garbled(text: str) -> bool:
-    """Whether it shows the marks of UTF-8 read in another encoding, as "Ã©" for "é"."""
-    from ftfy import is_bad
-
-    lines = [line for line in text.split("\n") if not line.isascii()][:_CHECKED_LINES]
-    return is_bad("\n".join(lines)[:_CHECKED_LENGTH])
-
-
-def _label(encoding: str) -> str:
-    return ENCODINGS.get(encoding, encoding.upper())
-
-
-def _line_of(error: UnicodeDecodeError) -> int:
-    return error.object.count(b"\n", 0, error.start) + 1
-
-
-def _stray_bytes(error: UnicodeDecodeError, encoding: str) -> InputError:
-    return InputError(
-        f"Line {_line_of(error):,} is not valid {_label(encoding)}, though other parts are: mend "
-        f"it, or choose {_label(encoding)} as the encoding to read all but the stray bytes."
-    )
+    if name in ("ascii", "utf-8", "utf-8-sig") or best["confidence"] < _UNSURE:
+        return "utf-8"
+    if name.startswith("utf"):
+        return name
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+    return "utf-8" if is_bad(lines[:_CHECKED].decode(name, "ignore")) else name
 
 
 def encodable(text: str) -> str:

@@ -10,6 +10,7 @@ from .chapters_choice import by_wording, candidates
 from .chapters_contents import CONTENTS, contents_lists, is_numeral
 from .chapters_headings import CHAPTER, DECORATION, EXTRA, TYPED, VOLUME, Heading, parsed
 from .chapters_outline import by_outline
+from .chapters_titles import by_titles
 
 FRONT_MATTER, TITLE_PAGE, CONTENTS_LIST = "Front matter", "Title page", "Contents"
 
@@ -41,6 +42,10 @@ def sections(text: str, starts: Sequence[int], outline: str | None, typed: str) 
     chapters, volumes = by_wording(text, [h for h in found if h.start not in listed])
     if typed and not any(heading.kind == TYPED for heading in chapters):
         return []
+    # Some stories of a collection may have chapters of their own, which start late in the book.
+    is_late = not chapters or chapters[0].start > len(text) / 8
+    if is_late and not (typed or outline) and len(titles := by_titles(text)) > len(chapters):
+        chapters, volumes = titles, []
     if outline and not typed:
         own, own_volumes = by_outline(text, outline)
         # A book's title and byline may be its only styled headings.
@@ -134,6 +139,8 @@ def _is_capitalised(line: str) -> bool:
 
 
 def _is_title(line: str) -> bool:
+    if line.startswith("Enter "):  # a stage direction
+        return False
     if not line or line[0] in "\"“‘'[(" or line[0].islower() or line[-1] in ",;:-—。":
         return line.isupper()
     return _is_capitalised(line) or (line[-1] not in '.!?"”' and len(line) < 70)

@@ -7,6 +7,7 @@ from ..reading.aside import quoted
 from ..runtime import progress
 from .chapters import CONTENTS_LIST, FRONT_MATTER, TITLE_PAGE, sections
 from .chapters_headings import DECORATION, LONGEST, SUSPECT, WORDED
+from .chapters_titles import FEWEST_TITLES, SHORTEST_TITLED, TITLE_LINE
 
 _SCHEMA = {"row": pl.UInt32, "text": pl.String, "volume": pl.String, "section": pl.String}
 _TEXT, _SECTION = pl.col("text"), pl.col("section")
@@ -39,7 +40,11 @@ def _suspects(text: pl.Series, typed: str) -> dict[int, list[int]]:
             | ((pl.col("start").list.len() > 1) & (pl.col("size") > _SHORTEST_NUMBERED))
         )
     )
-    return dict(lines.select("row", "start").collect().iter_rows())
+    titled = texts.filter(length > SHORTEST_TITLED).filter(
+        _TEXT.str.count_matches(TITLE_LINE) >= FEWEST_TITLES - 1
+    )
+    suspects: dict[int, list[int]] = {row: [] for row in titled.select("row").collect()["row"]}
+    return suspects | dict(lines.select("row", "start").collect().iter_rows())
 
 
 def section_table(corpus: Corpus, typed: str) -> pl.DataFrame:

@@ -57,7 +57,7 @@ def show(
         if name in reading.encodings:
             _encoding(name, reading, encodings, change)
     if table:
-        rows = pl.DataFrame([column.str.slice(0, 300) for column in table.rows])
+        rows = table.rows.select(pl.all().str.slice(0, 300))
         st.dataframe(rows, height=180, alt="The table's first rows")
         if table.ragged_lines:
             lines = markup.counted(table.ragged_lines, "ragged line")

@@ -56,3 +56,22 @@ def test_a_log_is_no_chat():
 def test_the_limit_on_documents_holds(monkeypatch):
     monkeypatch.setenv("LEXISCOPE_MAX_DOCUMENTS", "10")
     assert "MAX_DOCUMENTS" in load("chat.txt", "03/04/2024, 09:10 - Ann: Hi\n" * 5000).problem
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("Ann: Nice view \u200e<attached: 00000012-PHOTO.jpg>", ["Nice view"]),
+        ("Ann: Nice view \u200eimage omitted", ["Nice view"]),
+        ("Ann: IMG-20240413-WA0001.jpg (archivo adjunto)\nMira", ["Mira"]),
+        ("Ann: Plan.pdf • \u200e3 pages \u200edocument omitted", []),
+        ("Ann: Se eliminó este mensaje.", []),
+        ("Ann: location: https://maps.google.com/?q=1,2", []),
+        ("Ann changed the group description to: lunch", []),
+        ('Bo "Boots" Lee: Here', ["Here"]),
+        ("Ann: POLL:\nWhere?\nOPTION: Pub (2 votes)\nOPTION: Home (1 vote)", ["Where?\nPub\nHome"]),
+    ],
+)
+@pytest.mark.parametrize("stamp", ["13/04/2024, 09:10 - ", "13/04/2016, 09:10:11: "])
+def test_only_what_people_typed_is_a_message(stamp, entry, said):
+    assert corpus_of("a.txt", f"{stamp}Cy: Hello\n{stamp}{entry}").texts == ["Hello", *said]

@@ -24,3 +24,11 @@ def test_the_book_is_what_stands_between_the_notices(start, end):
 def test_a_text_about_the_project_is_left_whole():
     text = "Project Gutenberg began in 1971, long before the end of Project Gutenberg was feared."
     assert text_of("a.txt", text) == text
+
+
+def test_small_print_after_the_book_does_not_start_it():
+    licence = (
+        "End of Project Gutenberg's Pier\n\nTerms.\n*END THE SMALL PRINT! Ver.02/11/02*END*\n\x1a"
+    )
+    corpus = corpus_of("a.txt", f"{BOOK}\n\n{licence}")
+    assert (corpus.texts, places(corpus)) == ([BOOK], ["a.txt, licence"])

@@ -148,3 +148,10 @@ def test_public_pdfs(shared):
     assert corpus_of("a.pdf", garbled, keep=["gibberish"])
     chapters = split(read(folder / "alice.pdf"), "headings").metadata["section"]
     assert (len(chapters), chapters[10]) == (12, "CHAPTER XI. Who Stole the Tarts?")
+
+
+def test_a_head_that_names_a_short_chapter_is_known_by_its_place():
+    heads = ["Harbour Tales", "The Pier", "Harbour Tales", "Low Water", "Harbour Tales", "Gulls"]
+    bodies = [[f"{word} the tide came", f"in {word} and", f"went {word}"] for word in "abcdef"]
+    file = pdf(*(page(*body, head=head) for body, head in zip(bodies, heads, strict=True)))
+    assert text_of("a.pdf", file).split("\n") == [line for body in bodies for line in body]

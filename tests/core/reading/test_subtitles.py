@@ -43,3 +43,14 @@ def test_rolling_captions_say_each_line_once():
 
 def test_a_file_with_no_cues_is_refused():
     assert "No line gives a cue's times" in load("a.srt", "Just words.").problem
+
+
+def test_a_meeting_names_speakers_as_they_typed_themselves():
+    corpus = corpus_of("a.vtt", vtt("ann lee: Hello.", "Bo’s iPhone: Note: hi.", "ann lee: Bye."))
+    assert corpus.texts == ["Hello.", "Note: hi.", "Bye."]
+    assert corpus.metadata["speaker"] == ["ann lee", "Bo’s iPhone", "ann lee"]
+
+
+def test_a_blank_line_in_a_cue_loses_no_speech():
+    file = srt("\nThe tide", "is\n\ncoming [gulls\ncry] in.", "1984")
+    assert text_of("a.srt", file) == "The tide\nis\ncoming in.\n1984"

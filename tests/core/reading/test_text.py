@@ -60,6 +60,8 @@ def test_the_encoding_is_reported_and_can_be_chosen(tmp_path):
 
 def test_a_log_loses_its_colour_codes():
     assert text_of("run.log", "\x1b[1;31merror\x1b[0m: no disk\x1b[K") == "error: no disk"
+    titled = "\x1b]0;make\x07\x1b[38:5:1mred\x1b(B\x1b[m \x1b]8;;file:a\x1b\\link\x1b]8;;\x1b\\"
+    assert text_of("run.log", titled) == "red link"
 
 
 @pytest.mark.parametrize(

@@ -163,3 +163,16 @@ def test_public_books(shared, nltk_data):
         "Epilogue",
     )
     assert len(chapters(lexiscope.read(shared / "data/public-files/alice.txt"))) == 12
+
+
+def test_titles_in_capitals_divide_a_book_with_no_numbers():
+    names = ["STORY OF THE DOOR", "SEARCH FOR MR. HYDE", "THE LAST NIGHT"]
+    stories = [line for name in names for line in (name, ".")]
+    pieces = chapters(book("A STRANGE CASE", "Contents", *names, *stories))
+    assert pieces.titles == [f"B, {name}" for name in names]
+    assert pieces.texts == [book(name, ".").strip() for name in names]
+
+
+def test_a_plays_speakers_are_no_titles():
+    with pytest.raises(lexiscope.InputError, match="No headings"):
+        chapters(book(*["ANN", ".", "BERNARD", ".", "CLARA", "."] * 2))
