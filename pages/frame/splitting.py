@@ -1,5 +1,6 @@
 """The sidebar's choice of what counts as a document."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import polars as pl
@@ -11,15 +12,26 @@ from lexiscope.core.text.splitting import UNITS
 
 from ..display import markup
 from ..display.controls import Choice, Number, Switch, Text
-from . import token_settings
-from .parameters import Stage
+from . import columns, token_settings
+from .parameters import Change, Stage
 from .shared import declare
 
 FOUND = "Found automatically"
 _LISTED = 500
 
+
+class _Unit(Choice[str]):
+    def changes(self, value: str) -> Mapping[str, Change]:
+        return {**columns.leaving_with_pieces(), **super().changes(value)}
+
+
+class _Heading(Text):
+    def changes(self, value: str) -> Mapping[str, Change]:
+        return {**columns.leaving_with_pieces(), **super().changes(value)}
+
+
 SPLIT = declare(
-    Choice(
+    _Unit(
         "split",
         "Split into",
         {name: unit[0] for name, unit in UNITS.items()},
@@ -27,7 +39,7 @@ SPLIT = declare(
     )
 )
 RUN = declare(Number("run", "Words in a run", 200, 1, 100_000, decides=Stage.DOCUMENTS))
-HEADING = declare(Text("heading", "Headings start with", "", decides=Stage.DOCUMENTS))
+HEADING = declare(_Heading("heading", "Headings start with", "", decides=Stage.DOCUMENTS))
 TITLE_PAGES = declare(
     Switch("title_pages", "Keep title pages and contents lists", decides=Stage.DOCUMENTS)
 )
