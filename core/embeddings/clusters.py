@@ -38,7 +38,9 @@ def _sample(points: np.ndarray) -> Sample:
         raise InputError("None of these words has a vector: choose other vectors, or train some.")
     directions = unit_rows(points[rows].astype(np.float32))
     centre, axes = principal_axes(directions, _AXES)
-    gathered = unit_rows((directions - centre) @ axes)
+    # Summed word vectors share a direction, which would make the long texts everyone's neighbours.
+    directions = unit_rows(directions - centre)
+    gathered = unit_rows(directions @ axes)
     if neighbours := min(_NEIGHBOURS, len(rows) // 40):
         near = neighbour_graph(directions, neighbours)[0]
         for _ in range(_ROUNDS):

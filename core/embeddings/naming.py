@@ -5,7 +5,8 @@ from scipy import sparse
 
 from ..runtime.arrays import divide, offsets_of, sample_rows
 from ..text import ngrams
-from ..text.tokens import Sequences, Tokens, count_matrix
+from ..text.sequences import Sequences, count_matrix
+from ..text.tokens import Tokens
 from .nearest import largest_positive
 
 # Phrases are counted once in each stretch of text, so that a book and a tweet count alike.

@@ -80,8 +80,8 @@ def nmf(counts: Counts, distinct: np.ndarray, k: int) -> tuple[np.ndarray, np.nd
                 documents[rows] = factorise(
                     matrix[rows], None, words, k, update_H=False, tol=1e-3, max_iter=50
                 )[0]
-    totals = words.sum(axis=1)
-    return divide(words, totals[:, None]), documents * totals
+    # A part is measured by its length. By its sum, the topic with the most words would take all.
+    return divide(words, words.sum(axis=1)[:, None]), documents * np.linalg.norm(words, axis=1)
 
 
 def lda(counts: Counts, distinct: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
