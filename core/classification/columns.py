@@ -46,7 +46,7 @@ def _of_a_report(attribute: str) -> Any:
         listed: list[str] | None = None,
         vectors: str | None = None,
         folds: int = 5,
-    ) -> pl.Series | np.ndarray:
+    ) -> pl.Series | np.ndarray | str:
         if folds > MOST_FOLDS:
             raise InputError(f"A column may have at most {MOST_FOLDS} folds: ask for fewer.")
         options: dict[str, Any] = {"features": features, "threshold": threshold, "folds": folds}
@@ -61,4 +61,4 @@ def _of_a_report(attribute: str) -> Any:
     return values
 
 
-prediction, probability = _of_a_report("prediction"), _of_a_report("probability")
+prediction, probability, standing = map(_of_a_report, ("prediction", "probability", "standing"))

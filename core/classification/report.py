@@ -60,6 +60,12 @@ class Report:
         return self.probabilities.max(axis=1)
 
     @property
+    def standing(self) -> str:
+        """How far the model beats the baseline, in a few words that can go with a prediction."""
+        doubt = ", no better than chance" * (not self.scores.beats_chance)
+        return f"F1 {self.f1:.3f}, baseline {self.scores.baseline.f1:.3f}{doubt}"
+
+    @property
     def repeats(self) -> int:
         """How many labelled documents have the same text as an earlier one."""
         copies = self.tokens.corpus.copies[self.labels.labelled]

@@ -53,4 +53,5 @@ def show(texts: Texts) -> None:
     why = "The model is least sure of this one, so its label would teach it most."
     _next(texts, waiting, why, listings.label_options(found))
     learned.trust(found.report)
-    listings.download(waiting, "to-label", "All of them, in this order:")
+    if len(waiting):
+        listings.download(waiting, "to-label", "All of them, in this order:")

@@ -14,10 +14,10 @@ def _asked() -> set[tuple[str, bool]]:
     return st.session_state.setdefault("downloads_asked_for", set())
 
 
-def usable(name: str, otherwise: str = "", *, tokenizer_only: bool = False) -> bool:
+def usable(name: str, otherwise: str = "", *, tokenizer_only: bool = False, key: str = "") -> bool:
     """Whether the model can be used now. If not, this says why, or offers its download.
 
-    `otherwise` is a sentence on what the page shows in its place.
+    `otherwise` is a sentence on what the page shows in its place. `key` tells two offers apart.
     """
     if (transformers.tokenizer_is_at_hand if tokenizer_only else transformers.is_at_hand)(name):
         return True
@@ -26,7 +26,7 @@ def usable(name: str, otherwise: str = "", *, tokenizer_only: bool = False) -> b
     if not (tokenizer_only or transformers.is_offered(name)):
         markup.caption(f"This server does not have {what}, and may not download it. {otherwise}")
         return False
-    wish, key = (name, tokenizer_only), f"download_{name}_{tokenizer_only}"
+    wish, key = (name, tokenizer_only), f"download_{name}_{tokenizer_only}{key}"
     if wish in _asked():
         try:
             cached(transformers.download, *wish, doing=f"Downloading {what}")
