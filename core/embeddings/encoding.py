@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from ..corpus.documents import Corpus
 from ..corpus.kinship import same_texts
 from ..models.sentences import DIMENSIONS, SENTENCE_MODELS, cut_for, encode_pieces, sentence_encoder
 from ..runtime import progress
-from ..runtime.arrays import divide
+from ..runtime.arrays import offsets_of, unit_rows
 from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
@@ -21,32 +20,37 @@ from ..text.tokens import Tokens
 
 NOT_THEMES = ("links", "mentions", "numbers")
 _MODEL_BYTES = 200_000_000
+_COPIED_AT_ONCE = 5000
 # A text that would lose less than this share of itself is not encoded a second time.
 _TRIFLING = 0.02
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Passages:
-    """Document d has the passages from `offsets[text_of[d]]` up to `offsets[text_of[d] + 1]`.
+    """The first rows are the documents' own vectors. The passages of longer texts follow.
 
-    Copies share their passages, and a filter keeps those of the documents that it hides.
+    Copies share those passages, and a filter keeps the rows of the documents that it hides.
     """
 
-    vectors: np.ndarray  # a unit row a passage
-    starts: np.ndarray  # in characters of its document
+    vectors: np.ndarray  # unit rows
+    starts: np.ndarray  # in characters of the document
     stops: np.ndarray
     sizes: np.ndarray  # in the model's pieces
-    offsets: np.ndarray
-    text_of: np.ndarray
+    offsets: np.ndarray  # long text t has the rows from offsets[t] up to offsets[t + 1]
+    long_text: np.ndarray  # of each document, or -1 if it is a single passage
+    rows: np.ndarray  # of the documents that the filter keeps
 
     def of(self, document: int) -> slice:
-        text = self.text_of[document]
+        row = int(self.rows[document])
+        if (text := self.long_text[row]) < 0:
+            return slice(row, row + 1)
         return slice(int(self.offsets[text]), int(self.offsets[text + 1]))
 
     def best_scores(self, point: np.ndarray) -> np.ndarray:
         """Each document's highest cosine, over its passages, with a unit vector."""
-        cosines = self.vectors @ point.astype(np.float32)
-        return np.maximum.reduceat(cosines, self.offsets[:-1])[self.text_of]
+        cosines, long = self.vectors @ point.astype(np.float32), np.flatnonzero(self.long_text >= 0)
+        cosines[long] = np.maximum.reduceat(cosines, self.offsets[:-1])[self.long_text[long]]
+        return cosines[self.rows]
 
     def best_passage(self, document: int, point: np.ndarray) -> tuple[int, int]:
         """Where the document's closest passage starts and stops."""
@@ -55,28 +59,39 @@ class Passages:
         return int(self.starts[best]), int(self.stops[best])
 
     def documents(self) -> np.ndarray:
-        """The direction of the mean of each document's passages, weighted by their sizes."""
-        count = len(self.vectors)
-        if count == len(self.offsets) - 1:
-            as_they_are = np.array_equal(self.text_of, np.arange(count))
-            return self.vectors if as_they_are else np.asarray(self.vectors[self.text_of])
-        owners = sparse.csr_array((self.sizes.astype(np.float32), np.arange(count), self.offsets))
-        points = owners[self.text_of] @ self.vectors
-        points *= divide(1, np.sqrt(np.einsum("ij,ij->i", points, points)))[:, None]
-        return points
+        """With no filter this copies nothing, so the vectors are in memory only once."""
+        is_whole = np.array_equal(self.rows, np.arange(len(self.long_text)))
+        return np.asarray(self.vectors[slice(len(self.rows)) if is_whole else self.rows])
 
 
-def passages_of(texts: Sequence[str], model: str) -> Passages:
+def _passages_of(texts: pl.Series, model: str) -> Passages:
+    """Each distinct text is read once. A long one's own vector is the mean of its passages'."""
+    copies = same_texts(texts)
+    firsts = np.unique(copies, return_index=True)[1]
     with progress.part(0, 0.02):
         sentence_encoder(model)
     with progress.part(0.02, 0.03):
-        cut = cut_for(texts, model)
-    size = _MODEL_BYTES + len(cut.pieces) * DIMENSIONS * 4
+        cut = cut_for(texts.gather(firsts).to_list(), model)
+    counts = np.diff(cut.offsets)
+    is_long = counts > 1
+    offsets = len(texts) + offsets_of(counts[is_long])
+    places = np.repeat(firsts, counts)
+    places[np.repeat(is_long, counts)] = np.arange(offsets[0], offsets[-1])
+    size = _MODEL_BYTES + int(offsets[-1]) * DIMENSIONS * 4
     require_memory(size, "A vector for every passage", "load fewer texts")
+    vectors = np.empty((offsets[-1], DIMENSIONS), dtype=np.float32)
     with progress.part(0.03, 1):
-        vectors = encode_pieces(cut.pieces, model)
-    sizes = np.fromiter(map(len, cut.pieces), np.int16, len(cut.pieces))
-    return Passages(vectors, cut.starts, cut.stops, sizes, cut.offsets, np.arange(len(texts)))
+        encode_pieces(cut.pieces, model, vectors, places)
+    starts, stops, sizes = facts = np.zeros((3, len(vectors)), dtype=np.int32)
+    facts[:, places] = cut.starts, cut.stops, np.fromiter(map(len, cut.pieces), np.int32)
+    for row, own in zip(firsts[is_long], map(slice, offsets, offsets[1:]), strict=True):
+        vectors[row] = unit_rows(sizes[own] @ vectors[own])
+    repeats = np.delete(np.arange(len(texts)), firsts)
+    for block in np.array_split(repeats, 1 + len(repeats) // _COPIED_AT_ONCE):
+        originals = firsts[copies[block]]
+        vectors[block], facts[:, block] = vectors[originals], facts[:, originals]
+    long_text = np.where(is_long, np.cumsum(is_long) - 1, -1)[copies]
+    return Passages(vectors, starts, stops, sizes, offsets, long_text, np.arange(len(texts)))
 
 
 def sentence_model(tokens: Tokens) -> str:
@@ -100,15 +115,9 @@ def encoding_seconds(
     return len(corpus) / 500_000 if is_done else _reading_seconds(corpus.whole, model)
 
 
-def _distinct_passages(text: pl.Series, model: str) -> Passages:
-    copies = same_texts(text)
-    firsts = np.unique(copies, return_index=True)[1]
-    return replace(passages_of(text.gather(firsts).to_list(), model), text_of=copies)
-
-
 @takes(_reading_seconds)
 def _encode_whole(corpus: Corpus, model: str) -> Passages:
-    return _distinct_passages(corpus.text, model)
+    return _passages_of(corpus.text, model)
 
 
 @takes(lambda corpus, model, **_: _reading_seconds(corpus, model))
@@ -119,13 +128,13 @@ def _encode_without(corpus: Corpus, model: str, kinds: tuple[str, ...]) -> np.nd
     changed = np.flatnonzero(after < before * (1 - _TRIFLING))
     share = before[changed].sum() / max(before.sum(), 1)
     if share > 0.25:
-        return _distinct_passages(text, model).documents()
+        return _passages_of(text, model).documents()
     with progress.part(0, 1 / (1 + share)):
         points = encode(corpus, model)
     if len(changed):
         points = np.array(points)
         with progress.part(1 / (1 + share), 1):
-            points[changed] = _distinct_passages(text.gather(changed), model).documents()
+            points[changed] = _passages_of(text.gather(changed), model).documents()
     return points
 
 
@@ -133,7 +142,7 @@ def _encode_without(corpus: Corpus, model: str, kinds: tuple[str, ...]) -> np.nd
 def encode_passages(corpus: Corpus, model: str = "english") -> Passages:
     """Each distinct text is encoded once, for every filter of these texts."""
     passages = recall(_encode_whole, corpus.whole, model)
-    return replace(passages, text_of=passages.text_of[corpus.rows_in_whole])
+    return replace(passages, rows=corpus.rows_in_whole)
 
 
 @takes(encoding_seconds)
@@ -150,4 +159,4 @@ def encode(corpus: Corpus, model: str = "english", leave_out: Sequence[str] = ()
 
 def encode_texts(texts: Sequence[str], model: str = "english") -> np.ndarray:
     """A unit row for each of a few typed texts, such as a query."""
-    return passages_of(texts, model).documents()
+    return _passages_of(pl.Series(texts, dtype=pl.String), model).documents()

@@ -108,7 +108,8 @@ def sentence_encoder(model: str) -> Any:
     return opened(model, _bert, open_encoder)
 
 
-def encode_pieces(pieces: list[np.ndarray], model: str) -> np.ndarray:
-    """A unit row for each passage."""
-    vectors = np.empty((len(pieces), DIMENSIONS), dtype=np.float32)
-    return run_encoder(sentence_encoder(model), pieces, _mean_direction, vectors)
+def encode_pieces(
+    pieces: list[np.ndarray], model: str, out: np.ndarray, places: np.ndarray
+) -> None:
+    """Writes each passage's unit vector to its place in `out`."""
+    run_encoder(sentence_encoder(model), pieces, _mean_direction, out, places)

@@ -88,8 +88,9 @@ def run_encoder(
     sequences: Sequence[np.ndarray] | Sequence[list[int]],
     pool: Callable[[np.ndarray, np.ndarray], np.ndarray],
     out: np.ndarray,
+    places: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Fills `out` with a row for each sequence of ids.
+    """Fills `out` with a row for each sequence of ids, in order or at these `places`.
 
     `pool` gets a batch's last layer (sequences x longest x dimensions) and the true lengths.
     """
@@ -98,7 +99,8 @@ def run_encoder(
 
     def run(rows: np.ndarray) -> None:
         output = encoder.forward_batch([np.asarray(sequences[row]).tolist() for row in rows])
-        out[rows] = pool(np.asarray(output.last_hidden_state), lengths[rows])
+        pooled = pool(np.asarray(output.last_hidden_state), lengths[rows])
+        out[rows if places is None else places[rows]] = pooled
         progress.report(next(finished) / len(batches))
 
     in_threads(run, batches)

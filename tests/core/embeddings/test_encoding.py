@@ -27,7 +27,7 @@ def encoded(monkeypatch):
     monkeypatch.setattr(
         encoding,
         "encode_pieces",
-        lambda pieces, model: counts.append(len(pieces)) or real(pieces, model),
+        lambda pieces, *rest: counts.append(len(pieces)) or real(pieces, *rest),
     )
     return counts
 
@@ -74,6 +74,21 @@ def test_a_long_document_is_read_to_its_end(english):
     assert found > without + 0.2
     assert "volcano" in text[slice(*passages.best_passage(1, query))]
     assert np.diff(lexiscope.encode(corpus) @ query)[0] > 0.02
+
+
+def test_copies_and_long_texts_keep_their_passages_in_one_array(english):
+    long = "The budget was discussed on Tuesday. " * 60 + "A volcano erupted. " * 40
+    texts = [long, DOG, long, "Rain.", DOG]
+    corpus = corpus_of(*texts)
+    passages, points = lexiscope.encode_passages(corpus), lexiscope.encode(corpus)
+    assert np.shares_memory(points, passages.vectors)
+    alone = np.vstack([lexiscope.encode_texts([text]) for text in texts])
+    assert (points * alone).sum(axis=1) == approx(1, abs=0.005)
+    part = lexiscope.encode_passages(corpus.take([2, 4]))
+    query = lexiscope.encode_texts(["volcano"])[0]
+    assert part.best_scores(query) == approx(passages.best_scores(query)[:2])
+    assert part.best_passage(0, query)[1] == len(long)
+    assert part.best_passage(1, query) == (0, len(DOG))
 
 
 def test_leaving_out_links_encodes_only_the_texts_that_have_them(english, encoded):
