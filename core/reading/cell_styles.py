@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from .package import Package, attribute, tag_of
@@ -23,7 +24,10 @@ class Styles(NamedTuple):
 
 def sheet_styles(data: bytes) -> dict[str, Styles]:
     if not zipfile.is_zipfile(io.BytesIO(data)):
-        return _xls_styles(data)
+        # calamine reads some oddly written files that xlrd fails on, in all manner of ways.
+        with suppress(Exception):
+            return _xls_styles(data)
+        return {}
     package = Package(data)
     return _ods_styles(package) if _ODS in package else _xlsx_styles(package)
 

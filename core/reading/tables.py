@@ -189,7 +189,11 @@ def _find_header(grid: Grid, wanted: int | None, reading: TableReading) -> tuple
     if grid.names is not None:
         return 0, dict(enumerate(grid.names))
     number = layout.propose_header(grid) if wanted is None else wanted
-    header = dict(grid.cells.filter(pl.col("row") == number).drop("row").iter_rows())
+    # A header of several rows has names that are merged down through them all.
+    top, bottom = next(((a, z) for a, z, _ in grid.merged if a <= number <= z), (number, number))
+    if wanted is None:
+        number = bottom
+    header = dict(grid.cells.filter(pl.col("row").is_between(top, number)).drop("row").iter_rows())
     if number and not header:
         reading.faults.append(
             InputError(f"{grid.unit.capitalize()} {number} is empty: choose another header row.")

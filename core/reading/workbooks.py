@@ -71,4 +71,7 @@ def _shown(cell: object) -> str:
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e21 else f"{cell:.15g}"
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
+    if isinstance(cell, datetime.timedelta) and cell.days > 0:
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(cell)

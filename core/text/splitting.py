@@ -1,12 +1,13 @@
 """Cut documents into smaller ones that remember their source and position."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
+from ..corpus.columns import free_name
 from ..corpus.documents import Corpus, check_document_count
 from ..runtime import progress
 from ..runtime.errors import InputError, choose
@@ -112,10 +113,6 @@ def cut(
         ).rechunk()
 
 
-def _free_name(name: str, taken: Mapping[str, object]) -> str:
-    return _free_name(f"{name}_", taken) if name in taken else name
-
-
 @takes(lambda corpus, **_: corpus.text.estimated_size() * _SECONDS_A_BYTE)
 def split(
     corpus: Corpus,
@@ -162,7 +159,7 @@ def split(
         ignore_nulls=True,
     )
     pieces = pieces.with_columns(source=corpus.title.gather(pieces["row"]), position=position)
-    fields = {_free_name(n, corpus.fields): pieces[n] for n in ["source", "position", *added]}
+    fields = {free_name(n, corpus.fields): pieces[n] for n in ["source", "position", *added]}
     titles = pieces.select(place).to_series()
     cut_up = corpus.pieces(pieces["row"].to_numpy(), pieces["text"], titles, fields)
     return replace(cut_up, left_out=left_out)

@@ -7,7 +7,7 @@ import polars as pl
 import streamlit as st
 
 from lexiscope import Corpus
-from lexiscope.core.text.chapters_table import has_title_pages as has_title_pages
+from lexiscope.core.text.chapters_table import has_title_pages
 from lexiscope.core.text.splitting import UNITS
 
 from ..display import markup

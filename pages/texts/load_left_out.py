@@ -8,9 +8,9 @@ import streamlit as st
 from lexiscope import Corpus
 from lexiscope.core.corpus.documents import LeftOut
 from lexiscope.core.reading.aside import kinds_in
+from lexiscope.core.text.chapters_table import has_title_pages
 
 from ..display import tables
-from ..frame import splitting
 
 _SHOWN = 200
 _OPEN_UP_TO = 5
@@ -35,7 +35,7 @@ def left_out(corpus: Corpus, name: str) -> None:
     """Of the loaded texts, whose files are no longer at hand."""
 
     def keeping() -> None:
-        if splitting.has_title_pages(corpus):
+        if has_title_pages(corpus):
             st.caption("To keep a title page or contents list, open **Pieces** in the sidebar.")
         if kinds_in(corpus.left_out):
             st.caption("To keep what a file lost, upload it again, and tick that under Left out.")

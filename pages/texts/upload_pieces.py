@@ -6,7 +6,7 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import Corpus
-from lexiscope.core.text.chapters_table import section_table
+from lexiscope.core.text.chapters_table import has_title_pages, section_table
 
 from ..display import controls, markup
 from ..display.widgets import Parameter, tied
@@ -32,9 +32,7 @@ class Pieces(NamedTuple):
 
     @property
     def may_keep(self) -> bool:
-        return self.keeps_title_pages or bool(
-            self.corpus and splitting.has_title_pages(self.corpus)
-        )
+        return self.keeps_title_pages or bool(self.corpus and has_title_pages(self.corpus))
 
 
 def _key(name: str) -> str:

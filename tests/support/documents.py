@@ -90,7 +90,7 @@ def ods(rows, repeat=1):
 
 
 def xls(rows):
-    """BIFF8 label records, in a compound file of one stream."""
+    """BIFF8 records, in a compound file of one stream. Numbers have the format 000."""
 
     def record(kind, body=b""):
         return struct.pack("<HH", kind, len(body)) + body
@@ -99,10 +99,15 @@ def xls(rows):
         return record(0x809, struct.pack("<HH12x", 0x600, kind))
 
     def head(offset):
-        return begin(5) + record(0x85, struct.pack("<IHBB", offset, 0, 4, 0) + b"Data") + record(10)
+        padded = record(0x41E, struct.pack("<HHB", 164, 3, 0) + b"000")
+        style = record(0xE0, struct.pack("<HHH14x", 0, 164, 0xFFF4))
+        sheet = record(0x85, struct.pack("<IHBB", offset, 0, 4, 0) + b"Data")
+        return begin(5) + padded + style + sheet + record(10)
 
     labels = b"".join(
         record(0x204, struct.pack("<4HB", r, c, 0, len(text), 1) + text.encode("utf-16-le"))
+        if isinstance(text, str)
+        else record(0x203, struct.pack("<3Hd", r, c, 0, text))
         for r, row in enumerate(rows)
         for c, text in enumerate(row)
     )

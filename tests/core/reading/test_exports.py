@@ -1,5 +1,6 @@
 """Tables as survey tools, bibliographic databases and spreadsheets write them."""
 
+import datetime
 import io
 import json
 
@@ -7,7 +8,7 @@ import openpyxl
 import pytest
 
 from lexiscope import InputError, read, split, tokenize
-from tests.support.documents import corpus_of, load, open_document, places, text_of
+from tests.support.documents import corpus_of, load, open_document, places, text_of, xls
 
 IMPORT_IDS = '"{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n'
 REFERENCES = "Lee A., Tides of the northern seas and their causes, Journal of Harbours " * 9
@@ -123,3 +124,24 @@ def test_reported_files(shared):
         assert case.get("column", {}).items() <= corpus.metadata.items(), name
         if "chapters" in case:
             assert len(split(corpus, "headings")) == case["chapters"], name
+
+
+def test_an_old_workbooks_codes_keep_their_zeros():
+    file = xls([["code", "text"], [7, "More desks"], [1234, "Less noise"]])
+    assert corpus_of("a.xls", file).metadata == {"code": ["007", "1234"]}
+
+
+@pytest.mark.parametrize("more", [[], ["Town", "Street"]])
+def test_a_header_of_two_rows_names_every_column(more):
+    sheet = (workbook := openpyxl.Workbook()).active
+    sheet.append(["Scores", None, "Waited", "Remarks", *more])
+    sheet.append(["Food", "Service"])
+    for text in ("More desks", "Less noise"):
+        sheet.append([4, 5, datetime.timedelta(hours=36, seconds=5), text, *("x" for _ in more)])
+    for block in ("A1:B1", *(f"{c}1:{c}2" for c in "CDEF"[: 2 + len(more)])):
+        sheet.merge_cells(block)
+    workbook.save(file := io.BytesIO())
+    corpus = corpus_of("a.xlsx", file.getvalue())
+    assert corpus.texts == ["More desks", "Less noise"]
+    assert list(corpus.metadata) == ["Food", "Service", "Waited", *more]
+    assert corpus.metadata["Waited"] == ["36:00:05"] * 2
