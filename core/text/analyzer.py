@@ -11,7 +11,7 @@ import pyarrow as pa
 from ..runtime.errors import choose
 from . import stemming
 from .kinds import is_kind
-from .languages import Language, built_in_list, language_named
+from .languages import Language, hidden_list, language_named
 from .scripts import OPTIONAL_MARKS, lower, normalise, space_out
 from .tokenizers import TOKENIZERS, Tokenizer, without_elision
 
@@ -84,7 +84,7 @@ class Analyzer:
     @property
     def hidden_words(self) -> frozenset[str]:
         """The stop words that summaries hide: the language's, and those that the user chose."""
-        return self.stop_words.union(built_in_list(self.language), self.facts.also_hidden.split())
+        return self.stop_words | hidden_list(self.language)
 
     def spell(self, written: list[str]) -> list[str]:
         if self.splitter.verbatim:

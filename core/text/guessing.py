@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 import regex
 
-from ..runtime.arrays import offsets_of, rows_of
-from .languages import LANGUAGES, built_in_list
+from ..runtime.arrays import largest, offsets_of, rows_of
+from ..runtime.results import recall
+from .languages import LANGUAGES, built_in_list, hidden_list
 from .scripts import lower
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ _SAMPLES, _SAMPLE_BYTES = 24, 160
 # Any text has a few short words that happen to be another language's function words.
 _FEWEST_WORDS, _LEAST_SHARE, _HEAD_START = 3, 0.1, 1.5
 _DOCUMENTS_AT_ONCE = 20_000
+# A language whose function words are less than this share of the text can't crowd a summary.
+_COMMONEST, _LEAST_FOREIGN_SHARE = 1000, 0.01
 
 
 def _lists_by_word() -> dict[str, list[int]]:
@@ -118,3 +121,26 @@ def document_languages(tokens: "Tokens") -> pl.Series:
         sure = (scores.max(axis=1) >= _FEWEST_WORDS) & (share >= _LEAST_SHARE * words.lengths[rows])
         guesses.append(names.gather(pl.Series(best).set(pl.Series(~sure), None)))
     return pl.concat(guesses, rechunk=True)
+
+
+def foreign_stop_words(words: "Tokens") -> frozenset[str]:
+    """In texts of several languages, the words that are mostly used as stop words of the others.
+
+    German "die" is among them only if English documents use it less. Give it plain, lower-case words.
+    """
+    own, top = words.analyzer.hidden_words, largest(words.frequencies, _COMMONEST)
+    uses: Counter[int] = Counter()
+    for word, times in zip(words.vocabulary.gather(top), words.frequencies[top], strict=True):
+        if word not in own:
+            uses.update(dict.fromkeys(_LISTS.get(word, ()), times))
+    if len(words) < 2 or max(uses.values(), default=0) < _LEAST_FOREIGN_SHARE * len(words.ids):
+        return frozenset()
+    languages = recall(document_languages, words).fill_null(words.language)
+    if languages.n_unique() < 2:
+        return frozenset()
+    as_stop_word = np.zeros(len(words.vocabulary), dtype=np.int64)
+    for name in languages.unique():
+        listed = np.flatnonzero(words.vocabulary.is_in(hidden_list(name)).to_numpy())
+        written_in = (languages == name).to_numpy().astype(np.int64)
+        as_stop_word[listed] += written_in @ words.counts[:, listed]
+    return frozenset(words.vocabulary.filter(2 * as_stop_word > words.frequencies)) - own

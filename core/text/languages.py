@@ -86,6 +86,11 @@ def built_in_list(language: str) -> frozenset[str]:
     return frozenset([*words.split(), *(words.translate(retyped).split() if retyped else ())])
 
 
+def hidden_list(language: str) -> frozenset[str]:
+    """What summaries hide in the language."""
+    return built_in_list(language).union(LANGUAGES[language].also_hidden.split())
+
+
 def _nltk_list(name: str) -> frozenset[str]:
     from ..models.nltk_data import files
 

@@ -17,7 +17,7 @@ from ..runtime.estimates import takes
 from ..runtime.results import recall
 from .analyzer import Analyzer
 from .chunks import plain_arrow
-from .guessing import evident_language, propose_language
+from .guessing import evident_language, foreign_stop_words, propose_language
 from .kinds import KINDS
 from .languages import language_named, language_of, stop_list
 from .scans import Scan, scan_of, text_bytes
@@ -64,10 +64,22 @@ class Tokens(Sequences):
         return self.variant(stem=None, lemmas=None)
 
     @property
+    def foreign_stop_words(self) -> frozenset[str]:
+        """Those of the documents that are in other languages."""
+        plain = self.variant(
+            stop_words=frozenset(), leave_out=frozenset(), stem=None, lemmas=None, lowercase=True
+        )
+        return recall(foreign_stop_words, plain)
+
+    @property
+    def hidden_words(self) -> frozenset[str]:
+        return self.analyzer.hidden_words | self.foreign_stop_words
+
+    @property
     def content(self) -> "Tokens":
         """What summaries show: no stop words, the language's or the user's, links or mentions."""
         leave_out = self.analyzer.leave_out | _NEVER_CONTENT
-        return self.variant(stop_words=self.analyzer.hidden_words, leave_out=leave_out)
+        return self.variant(stop_words=self.hidden_words, leave_out=leave_out)
 
     @cached_property
     def is_content(self) -> np.ndarray:

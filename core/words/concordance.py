@@ -27,7 +27,7 @@ SORT_ORDERS = {
     "R2": "Second word on the right",
     "R3": "Third word on the right",
 }
-_DISTANCES = {"L3": -3, "L2": -2, "left": -1, "L1": -1, "R1": 1, "right": 1, "R2": 2, "R3": 3}
+DISTANCES = {"L3": -3, "L2": -2, "left": -1, "L1": -1, "R1": 1, "right": 1, "R2": 2, "R3": 3}
 CONTEXT_WORDS, WIDEST_CONTEXT = 7, 100
 
 
@@ -68,6 +68,13 @@ class Concordance:
         name = f"{column} (yours)" if column in lines.columns else column
         return lines.hstack([tokens.corpus.column(column).gather(documents).alias(name)])
 
+    def word_at(self, place: str, start: int, stop: int) -> list[tuple[int, int]]:
+        """For each line, how many characters from the match its word at a place starts and ends."""
+        step, found = DISTANCES[place], self.found.take(slice(start, stop))
+        side = "Left" if step < 0 else "Right"
+        near, far = (in_context(found, abs(step) - less)[side].str.len_chars() for less in (1, 0))
+        return list(zip(near, far, strict=True))
+
 
 def _sort_keys(found: Matches, places: Sequence[str]) -> list[np.ndarray]:
     """Ids follow the sorted vocabulary, so sorting ids sorts the words. -1 is for no word."""
@@ -78,7 +85,7 @@ def _sort_keys(found: Matches, places: Sequence[str]) -> list[np.ndarray]:
             widest = int((found.stops - found.starts).max())
             wanted = [(found.starts + step, found.stops) for step in range(min(widest, 8))]
         else:
-            step = _DISTANCES[place]
+            step = DISTANCES[place]
             wanted = [(found.starts + step if step < 0 else found.stops + step - 1, high)]
         for at, end in wanted:
             keys.append(np.where((at >= low) & (at < end), words.ids.take(at, mode="clip"), -1))
@@ -88,7 +95,7 @@ def _sort_keys(found: Matches, places: Sequence[str]) -> list[np.ndarray]:
 def _sorted(found: Matches, sort: str | Sequence[str]) -> Matches:
     places = [place.strip() for place in sort.split(",")] if isinstance(sort, str) else list(sort)
     for place in places:
-        choose(SORT_ORDERS | _DISTANCES, place, "order")
+        choose(SORT_ORDERS | DISTANCES, place, "order")
     if places in (["left"], ["right"]):
         places.append("L2" if places == ["left"] else "R2")
     if not len(found) or not (places := [place for place in places if place != "position"]):

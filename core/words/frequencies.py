@@ -94,7 +94,7 @@ def typical_words(tokens: Tokens, k: int = 3) -> list[str]:
     spread = np.diff(words.counts.indptr) / (len(words) + 1)
     worth = words.frequencies * np.log(1 / spread)
     common = words.vocabulary.gather(largest(worth, 500)).to_list()
-    hidden = words.analyzer.hidden_words
+    hidden = words.hidden_words
     content = [word for word in common if word.isalpha() and word.lower() not in hidden]
     telling = [word for word in content if len(word) > (3 if word.isascii() else 1)]
     return (telling or content or common)[:k]

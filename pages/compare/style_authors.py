@@ -114,10 +114,17 @@ def show(
             "Select a closest author to see, below, the words that carry it.", width="stretch"
         )
         shown = PAGE.control(len(table), _A_PAGE)
+    untested = set(found.style.documents[(found.codes >= 0) & ~found.is_tested] + 1)
+
+    def signed(row: tables.Row) -> markup.Html:
+        alone = markup.tag("small", " (signed nothing else)") if row["Number"] in untested else ""
+        return markup.joined([row["Signed"] or "", alone])
+
     why = {
         "Closest": lambda r: markup.link(
             url.link(doc=r["Number"]), r["Closest"], title="See the words that carry it"
-        )
+        ),
+        "Signed": signed,
     }
     tables.show(
         table[shown.start : shown.stop],

@@ -9,7 +9,7 @@ import lexiscope
 from lexiscope import InputError
 from lexiscope.core.text import patterns
 from lexiscope.core.text.tokens import Tokens
-from lexiscope.core.words.concordance import CONTEXT_WORDS, Concordance
+from lexiscope.core.words.concordance import CONTEXT_WORDS, DISTANCES, Concordance
 from lexiscope.core.words.frequencies import typical_words
 
 from ..display import controls, markup, tables
@@ -63,7 +63,37 @@ def _summary(found: Concordance, chosen: dict[str, Any]) -> markup.Html:
     return markup.joined(parts)
 
 
-def _table(texts: Texts, lines: pl.DataFrame, pattern: str, wraps: bool, **export: Any) -> None:
+def _onward(pattern: str) -> markup.Html:
+    trend = markup.link(url.link(view="dispersion", words=pattern), "Its trend")
+    near = markup.link(url.link(view="collocations", **{"with": pattern}), "What goes with it")
+    return markup.joined([" · ", trend, " · ", near])
+
+
+def _stressed(found: Concordance, place: str, shown: range) -> dict[str, Any]:
+    """Draws in bold the word that the lines are sorted by."""
+    if place not in DISTANCES:
+        return {}
+    side = "Left" if DISTANCES[place] < 0 else "Right"
+    lines = found.lines(shown.start, shown.stop, context=0).select("Number", "Position").rows()
+    spans = dict(zip(lines, found.word_at(place, shown.start, shown.stop), strict=True))
+
+    def draw(row: tables.Row) -> markup.Html:
+        text, (low, high) = row[side], spans[row["Number"], row["Position"]]
+        if side == "Left":
+            low, high = max(len(text) - high, 0), max(len(text) - low, 0)
+        return markup.joined([text[:low], tag("b", text[low:high]), text[high:]])
+
+    return {side: draw}
+
+
+def _table(
+    texts: Texts,
+    lines: pl.DataFrame,
+    pattern: str,
+    wraps: bool,
+    draw: dict[str, Any],
+    **export: Any,
+) -> None:
     def match(row: tables.Row) -> markup.Html:
         place = {"doc": row["Number"], "at": row["Position"], "word": pattern}
         target = url.link("texts", view="read", **place)
@@ -79,7 +109,7 @@ def _table(texts: Texts, lines: pl.DataFrame, pattern: str, wraps: bool, **expor
         lines,
         "concordance",
         {"Left": lambda row: row["Left"], "Right": lambda row: row["Right"]}
-        | {"Match": match, "Document": source},
+        | {"Match": match, "Document": source, **draw},
         hide=("Number", "Position"),
         align=align,
         direction=markup.direction(lines["Match"][0] + lines["Right"][0] + lines["Left"][0]),
@@ -110,7 +140,7 @@ def show(texts: Texts) -> None:
         raise absent(tokens, typed)
     matched(tokens, pattern, lambda wider: url.link(word=wider))
     with st.container(horizontal=True, vertical_alignment="center"):
-        markup.show(_summary(found, chosen), kind="soft")
+        markup.show(_summary(found, chosen), _onward(pattern), kind="soft")
         shown = p.LINE_PAGE.control(len(found), size)
     lines = step("result", found.lines, shown.start, shown.stop, context=context, column=beside)
     if beside and beside in texts.added and texts.corpus.typed(beside).kind == "number":
@@ -123,6 +153,7 @@ def show(texts: Texts) -> None:
         lines,
         pattern,
         context > CONTEXT_WORDS + 1,
+        _stressed(found, sort, shown),
         whole=lambda: found.lines(context=context, column=beside),
         whole_height=len(found),
     )

@@ -1,7 +1,9 @@
 """What the tabs that look up words and patterns share."""
 
+import re
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -13,6 +15,7 @@ from lexiscope.core.text import patterns
 from lexiscope.core.text.languages import LANGUAGES
 from lexiscope.core.text.patterns import Matches
 from lexiscope.core.text.query import closest_word
+from lexiscope.core.text.scripts import UNSPACED
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, markup, tables
@@ -51,24 +54,41 @@ def hiding_control(tokens: Tokens) -> Tokens:
     """The tokens to count: where there is enough text, without the language's stop words."""
     if len(tokens.content.ids) in (0, len(tokens.ids)):
         return tokens
-    label = f"Hide {LANGUAGES[tokens.language].label} stop words"
+    whose = "each language's" if tokens.foreign_stop_words else LANGUAGES[tokens.language].label
+    label = f"Hide {whose} stop words"
     if not HIDE.using(default=len(tokens.ids) > 500, label=label).control():
         return tokens
     return note("content", "tokens.content", tokens.content)
 
 
 def absent(tokens: Tokens, pattern: str) -> InputError:
+    """Says why nothing was found. A pattern that it suggests does find something."""
+
+    def first_found(*others: str) -> str | None:
+        for other in others:
+            with suppress(InputError):
+                if len(patterns.find(tokens, other)):
+                    return other
+        return None
+
     if not patterns.is_plain(pattern):
-        return InputError(f"Nothing in these texts matches “{pattern}”: try a looser pattern.")
+        # Those who know regular expressions, and those who ask a question, mean another "?".
+        better = first_found(pattern.rstrip("? "), f"/{pattern}/") if "?" in pattern else None
+        remedy = f"a ? stands for one letter, so try “{better}”" if better else "try a looser one"
+        return InputError(f"Nothing in these texts matches the pattern “{pattern}”: {remedy}.")
     if not (words := tokens.analyzer.read(pattern)):
         return InputError("There is no word to look up: type one.")
-    missing = [word.spelling for word in words if not len(patterns.find(tokens, word.spelling))]
+    missing = [word.spelling for word in words if not first_found(word.spelling)]
     if not missing:
-        return InputError(f"“{pattern}” is not in these texts, though each word is: try fewer.")
-    longer = len(words) == 1 and len(patterns.find(tokens, f"{missing[0]}*"))
-    better = f"{missing[0]}*" if longer else closest_word(tokens.unfiltered, missing[0])
+        either = first_found(re.sub(r"\s*[,;，、]\s*|\s+OR\s+", " | ", pattern.strip(",; ")))
+        remedy = f"for any of them, try “{either}”" if either else "try fewer"
+        return InputError(f"“{pattern}” is not in these texts, though each word is: {remedy}.")
+    word = missing[0]
+    inside = [f"*{word}*"] if re.search(UNSPACED, word) else []
+    better = first_found(f"#{word}", f"@{word}", *inside, f"{word}*") if len(words) == 1 else None
+    better = better or closest_word(tokens.unfiltered, word)
     remedy = f"try “{better}”" if better else "check its spelling, or try another word"
-    return InputError(f"“{missing[0]}” is not in these texts: {remedy}.")
+    return InputError(f"“{word}” is not in these texts: {remedy}.")
 
 
 def matched(tokens: Tokens, pattern: str, retyped: Callable[[str], str], named: str = "") -> None:

@@ -22,6 +22,11 @@ _MEANINGS = {
     "ease": "Flesch's score: 60 to 70 is plain English, and higher is easier.",
     "grade": "Flesch and Kincaid's score: the US school year that a reader needs.",
 }
+_BLANKS = {
+    "mattr": f"under {WINDOW} words",
+    "mtld": f"under {WINDOW} words, or none repeated",
+    **dict.fromkeys(["ease", "grade"], "no English text"),
+}
 
 
 def _chart(table: pl.DataFrame, name: str) -> None:
@@ -43,7 +48,7 @@ def show(texts: Texts) -> None:
         columns.add_button("profile", name.lower(), measure=score)
     measured = table.drop_nulls(name)
     short = markup.counted(len(table) - len(measured), "document")
-    why = f"under {WINDOW} words" if score in ("mattr", "mtld") else "no words"
+    why = _BLANKS.get(score, "no words")
     markup.caption(
         _MEANINGS[score] + f" Blank for {short} with {why}." * (len(measured) < len(table))
     )

@@ -48,6 +48,20 @@ def test_a_terms_link_finds_it(query, match):
     assert scripts_result(words(f"view=concordance&{query}"))["Match"].to_list() == [match]
 
 
+@pytest.mark.parametrize(("sort", "stressed"), [("L2", "pleas"), ("right", "were")])
+def test_the_word_that_lines_are_sorted_by_is_bold(sort, stressed):
+    app = words(f"view=concordance&word=freedom&sort={sort}", TEXTS[1:])
+    assert re.findall(r"<b>(\w+) ?</b>", "".join(e.proto.body for e in app.get("html"))) == [
+        stressed
+    ]
+
+
+def test_lines_lead_on_with_their_pattern():
+    app = words("view=concordance&word=free*")
+    assert scripts_result(follow(app, "Its trend"))["Count"].to_list() == [4]
+    assert "after 4 occurrences" in shown(follow(app, "What goes with it"))
+
+
 def test_the_possessive_can_be_included():
     app = words("view=concordance&word=Knightley")
     assert "(1 more) is counted apart" in shown(app)
@@ -74,6 +88,8 @@ def test_typing_another_word_leaves_the_old_ones_narrowing():
         ("view=collocations&with=freedom&least=9", "lower “Seen at least”"),
         ("view=concordance&word=knight", "knight*"),
         ("view=concordance&word=said+elton", "though each word is"),
+        ("view=concordance&word=said,+elton", "for any of them"),
+        ("view=concordance&word=please?", "try “please”"),
         ("view=concordance&word=/a(/", "At character 3"),
         ("view=dispersion&words=said,zzzz", "is not in these texts"),
     ],
