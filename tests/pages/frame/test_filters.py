@@ -70,3 +70,10 @@ def test_blanks_can_be_kept():
 def test_a_column_that_numbers_the_rows_is_not_offered():
     texts = link_to("a", "b", "c", index=["0", "1", "2"], likes=["7", "8", "9"])
     assert widget(visit("/terms", corpus=texts), "colour").options == ["Nothing", "likes"]
+
+
+def test_a_new_split_takes_along_what_names_the_old_pieces_columns():
+    link = "/?view=list&split=sentences&only.source=Document 1&colour=position&only.stars=1"
+    app = visit(link, corpus=reviews())
+    widget(app, "split").set_value("files").run()
+    assert set(app.query_params) == {"corpus", "view", "only.stars"} and not problems(app)

@@ -6,9 +6,11 @@ import requests
 import streamlit as st
 from playwright.sync_api import expect
 
-from lexiscope import Corpus
+from lexiscope import Corpus, save_corpus
+from lexiscope.core.storage import store
+from lexiscope.core.storage.references import open_typed, save_typed
 from lexiscope.core.storage.repeats import copies, save_corpus_once
-from tests.support.app import param, press, visit
+from tests.support.app import param, press, visit, widget
 from tests.support.browser import serve
 from tests.support.loopback import serving
 
@@ -131,3 +133,16 @@ def test_only_our_own_page_uploads_without_the_cookie(server, headers, passes):
     answer = requests.put(f"{server.address}/_stcore/upload_file/a/b", headers=headers, timeout=10)
     # What passes is then refused for naming no session.
     assert answer.status_code == (400 if passes else 403)
+
+
+def test_a_long_typed_list_is_deleted_with_the_texts_and_not_the_other_way_round():
+    texts = save_corpus(Corpus.from_texts(["sound", "screen"]), room=0)
+    app, words = visit("/?view=list", corpus=texts.reference), lines("quoted", 200)
+    widget(app, "find").set_value(words).run()
+    typed = param(app, "find.in")
+    assert open_typed(typed) == words
+    other = save_typed("more", "Words", texts.reference, room=0)
+    assert store.delete(*other) == {other.reference: "typed"}
+    assert store.delete(*texts) == {typed: "typed", texts.reference: "texts"}
+    with pytest.raises(store.Gone):
+        open_typed(typed)
