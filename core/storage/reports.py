@@ -14,24 +14,24 @@ _NUMBER = re.compile(r"[-+−]?[\d,.]+(e[-+]?\d+)?%?|∞")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2a33; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; }
-section { margin-top: 2.5rem; }
+section { margin-top: 2.5rem; break-inside: avoid; }
 h2 { font-size: 1.2rem; margin-bottom: 0.4rem; break-after: avoid; }
-.note { white-space: pre-wrap; }
+.note { white-space: pre-wrap; break-after: avoid; }
 .facts { color: #55636d; font-size: 0.85rem; overflow-wrap: anywhere; break-before: avoid; }
-img { max-width: 100%; }
+img { max-width: 100%; max-height: 21cm; }
 img, tr, .facts { break-inside: avoid; }
 .scroll { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-size: 0.9rem; }
+table { border-collapse: collapse; width: 100%; font-size: 0.9rem; margin-bottom: 1rem; }
 th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #d9e0e4; text-align: start; vertical-align: top; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 @media print {
   body { margin: 0; max-width: none; font-size: 11pt; }
   .scroll { overflow: visible; }
-  .wide { font-size: 6pt; }
-  .wide :is(th, td) { padding: 0.1rem; overflow-wrap: anywhere; }
+  table { font-size: 8.5pt; }
 }
 """
-_WIDE_FROM = 12
+# Beside the first. More would run off the paper.
+_MOST_COLUMNS = 9
 
 
 class Pin(NamedTuple):
@@ -80,10 +80,14 @@ def _table(cells: list[list[str]]) -> str:
         return f"<tr>{''.join(drawn)}</tr>"
 
     body = "".join(row(values, "td") for values in cells[1:])
-    kind = "wide" if width >= _WIDE_FROM else ""
-    return (
-        f'<table class="{kind}"><thead>{row(cells[0], "th")}</thead><tbody>{body}</tbody></table>'
-    )
+    return f"<table><thead>{row(cells[0], 'th')}</thead><tbody>{body}</tbody></table>"
+
+
+def _in_blocks(cells: list[list[str]]) -> str:
+    """A wide table as several, each with the first column."""
+    starts = range(1, max(2, *map(len, cells)), _MOST_COLUMNS)
+    blocks = ([row[:1] + row[at : at + _MOST_COLUMNS] for row in cells] for at in starts)
+    return "".join(map(_table, blocks))
 
 
 def _facts(pin: Pin) -> str:
@@ -99,7 +103,7 @@ def _section(pin: Pin) -> str:
         # As an image, an SVG can run no script and load nothing.
         parts.append(f'<img alt="{title}" src="data:image/svg+xml;base64,{_base64(pin.svg)}">')
     if pin.cells:
-        parts.append(f'<div class="scroll">{_table(pin.cells)}</div>')
+        parts.append(f'<div class="scroll">{_in_blocks(pin.cells)}</div>')
     return f'<section>{"".join(parts)}<p class="facts">{html.escape(_facts(pin))}</p></section>'
 
 

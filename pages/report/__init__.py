@@ -32,3 +32,8 @@ def show() -> None:
                 st.download_button(
                     label, file, f"report.{ending}", mime, on_click="ignore", icon=icon
                 )
+        st.caption(
+            "The web page holds only what is pinned. The notebook opens the texts again, so like a "
+            "link it lets its reader see all of them. On another computer, put "
+            "`lexiscope.read(path)` in place of an upload's `open_corpus`."
+        )

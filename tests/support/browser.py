@@ -49,7 +49,10 @@ _PAINTED = """async (before) => {
     + '[data-testid=stSkeleton], [data-testid=stPlotlyChart]:not(:has(.main-svg))');
   const done = () => window.runsEnded > before && !busy() && document.querySelector("h1");
   const limit = performance.now() + 600000;
+  let busyAt = performance.now();
   for (let calm = 0; calm < 2; ) {
+    if (busy() || !document.querySelector("h1")) busyAt = performance.now();
+    if (performance.now() > busyAt + 20000) throw new Error(`Nothing ran at ${location.href.slice(0, 99)}`);
     if (performance.now() > limit) {
       throw new Error(`${location.href.slice(0, 99)} waits for ${busy()?.outerHTML.slice(0, 99)}`);
     }

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pyromark import html as markdown_to_html
 
 from lexiscope import InputError
-from lexiscope.core.storage.reports import read_pins, to_html, to_notebook
+from lexiscope.core.storage.reports import Pin, read_pins, to_html, to_notebook
 
 traps = st.lists(
     st.sampled_from([*"a*_`[]()!<>&#$\"'\\|=", "<script>", "</td>", "![a](//b)", "www.c.org"]),
@@ -56,3 +56,11 @@ def test_the_notebook_is_valid_and_holds_each_script():
 def test_damaged_pins_get_a_message(kept):
     with pytest.raises(InputError, match="damaged"):
         read_pins(kept)
+
+
+def test_a_wide_table_prints_in_blocks_that_each_name_their_rows():
+    cells = [["Document", *map(str, range(20))], ["first", *map(str, range(100, 120))]]
+    page = lxml.html.fromstring(to_html([Pin("T", "", [], "", "", cells)], "R"))
+    rows = [[cell.text for cell in row] for row in page.findall(".//tbody/tr")]
+    assert [(row[0], len(row)) for row in rows] == [("first", 10), ("first", 10), ("first", 3)]
+    assert [cell for row in rows for cell in row[1:]] == cells[1][1:]
