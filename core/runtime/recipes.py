@@ -17,6 +17,7 @@ from .names import Name
 Value = TypeVar("Value")
 
 STORED_ID = re.compile(r"s-[0-9a-f]{32}")
+_PLAIN_NAME = re.compile(r"[\w.:/@-]*", re.ASCII)
 
 
 class _Description:
@@ -32,6 +33,8 @@ class _Description:
             return self._content(value)
         if isinstance(value, str):
             self.sources.update(STORED_ID.findall(value))
+            # Anything but a name may be a passage of an upload.
+            self.has_content |= not _PLAIN_NAME.fullmatch(value)
         if isinstance(value, names.PLAIN):
             return value
         if name := names.name_of(value):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..runtime.errors import InputError
+from ..runtime.recipes import STORED_ID
 
 _NUMBER = re.compile(r"[-+−]?[\d,.]+(e[-+]?\d+)?%?|∞")
 # Pictures are all that the page may load, and those only from itself.
@@ -23,6 +24,7 @@ img, tr, .facts { break-inside: avoid; }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; margin-bottom: 1rem; }
 th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #d9e0e4; text-align: start; vertical-align: top; }
+.short { white-space: nowrap; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 @media print {
   body { margin: 0; max-width: none; font-size: 11pt; }
@@ -32,6 +34,11 @@ th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #d9e0e4; text-align: 
 """
 # Beside the first. More would run off the paper.
 _MOST_COLUMNS = 9
+_SHORT = 12
+_ELSEWHERE = (
+    "`open_corpus` finds an upload only on the computer that stores it. On another, put "
+    "`lexiscope.read(path)` in its place, with the path of your file."
+)
 
 
 class Pin(NamedTuple):
@@ -69,8 +76,13 @@ def _base64(text: str) -> str:
 
 def _table(cells: list[list[str]]) -> str:
     width = max(map(len, cells))
-    columns = ([row[at] for row in cells[1:] if at < len(row) and row[at]] for at in range(width))
+    columns = [[row[at] for row in cells[1:] if at < len(row) and row[at]] for at in range(width)]
     kinds = ["number" if all(map(_NUMBER.fullmatch, column)) else "" for column in columns]
+
+    # A date or a label stays on one line.
+    kinds = [
+        k or "short" * (max(map(len, c)) <= _SHORT) for k, c in zip(kinds, columns, strict=True)
+    ]
 
     def row(values: list[str], name: str) -> str:
         pairs = zip(values, kinds, strict=False)
@@ -137,6 +149,8 @@ def _as_markdown(text: str) -> str:
 def to_notebook(pins: Sequence[Pin], title: str) -> bytes:
     """Each pin's script, with what was pinned as its output until the cell is run."""
     cells: list[dict[str, Any]] = [{"cell_type": "markdown", "source": f"# {_as_markdown(title)}"}]
+    if any(STORED_ID.search(pin.script) for pin in pins):
+        cells.append({"cell_type": "markdown", "source": _ELSEWHERE})
     for pin in pins:
         words = [f"## {_as_markdown(pin.title)}", _as_markdown(pin.note), _as_markdown(_facts(pin))]
         about: dict[str, Any] = {"cell_type": "markdown"}

@@ -34,6 +34,5 @@ def show() -> None:
                 )
         st.caption(
             "The web page holds only what is pinned. The notebook opens the texts again, so like a "
-            "link it lets its reader see all of them. On another computer, put "
-            "`lexiscope.read(path)` in place of an upload's `open_corpus`."
+            "link it lets its reader see all of them."
         )

@@ -195,3 +195,9 @@ def test_what_a_substitute_made_does_not_outlast_a_restart(is_in_memory):
     assert (recall(length_of_the_list), recall(np.sum, recall(word_list))) == (5, 10)
     restart()
     assert len(kept_files()) >= 3
+
+
+def test_a_bare_passage_never_goes_to_disk_where_no_deletion_would_find_it():
+    recall(lexiscope.Corpus.from_texts, "A secret sentence")
+    restart()
+    assert kept_files() == []
