@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from ..corpus.documents import Corpus
 from ..corpus.values import cleaned
+from ..embeddings.nearest import sums_by
 from ..runtime import progress
 from ..runtime.arrays import divide
 from ..runtime.errors import InputError
@@ -34,11 +34,6 @@ def unknown_authors(values: pl.Series) -> list[str]:
     distinct = cleaned(values).drop_nulls().unique().sort()
     vague = distinct.filter(distinct.str.contains(_NOT_ONE_AUTHOR))
     return vague.to_list() if len(distinct) - len(vague) >= 2 else []
-
-
-def _sums(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-    ones = np.ones(len(groups), dtype=values.dtype)
-    return sparse.csr_array((ones, (groups, np.arange(len(groups))))) @ values
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,14 +155,16 @@ def attribute(
         .fill_null(-1)
         .to_numpy()
     )
-    totals, sizes = _sums(codes + 1, style.z)[1:], np.bincount(codes + 1)[1:]
+    totals, sizes = sums_by(codes + 1, style.z, len(authors) + 1)[1:], np.bincount(codes + 1)[1:]
     # A cosine is measured from here. From the mean document, a prolific author has no direction.
     centre = (totals / sizes[:, None]).mean(axis=0) * (measure == "cosine")
     kin = np.unique(
         corpus.families[style.documents] * (MOST_AUTHORS + 1) + codes, return_inverse=True
     )[1]
     others = np.where(codes >= 0, sizes[codes] - np.bincount(kin)[kin], 0)
-    own_profiles = divide(totals[codes] - _sums(kin, style.z)[kin], others[:, None]) - centre
+    own_profiles = (
+        divide(totals[codes] - sums_by(kin, style.z, kin.max() + 1)[kin], others[:, None]) - centre
+    )
     profiles, z = totals / sizes[:, None] - centre, style.z - centre
     deltas = np.column_stack(
         [delta_parts(z, p, measure).sum(axis=1) for p in progress.over(profiles)]

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy import sparse
 
 from ..runtime import progress
-from ..runtime.arrays import divide, even_batches, look_up
+from ..runtime.arrays import even_batches, look_up
 from ..runtime.errors import choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
@@ -19,6 +19,9 @@ from .counts import Counts, count_terms
 # Cells at a time, so that no temporary array is as large as the table.
 _BLOCK = 200_000
 _CELL_BYTES = 12
+
+
+Compressed = TypeVar("Compressed", sparse.csc_array, sparse.csr_array)
 
 
 class Variant(NamedTuple):
@@ -49,9 +52,9 @@ def _row_sums(matrix: sparse.csc_array, power: int) -> np.ndarray:
     return sums
 
 
-def with_values(matrix: sparse.csc_array, values: np.ndarray) -> sparse.csc_array:
+def with_values(matrix: Compressed, values: np.ndarray) -> Compressed:
     """The same cells, holding other values."""
-    return sparse.csc_array((values, matrix.indices, matrix.indptr), matrix.shape)
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 TF = {
@@ -124,10 +127,6 @@ class Table:
     @cached_property
     def terms(self) -> list[str]:
         return self.counts.vocabulary.to_list()
-
-    @cached_property
-    def mean_weights(self) -> np.ndarray:
-        return divide(self.matrix.sum(axis=0), self.matrix.shape[0])
 
 
 @takes(lambda counts, **_: counts.matrix.nnz / 1e8)

@@ -3,19 +3,14 @@
 Tokenisers then run on the distinct chunks only, which are a few percent of the text.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..runtime import progress
-from ..runtime.arrays import even_batches, in_threads, look_up, offsets_of
-
-Part = TypeVar("Part")
+from ..runtime.arrays import even_batches, in_steps, in_threads, look_up, offsets_of
 
 # Bytes, and chunks, at a time: temporary arrays this small stay in the processor's cache.
 _BLOCK = 250_000
@@ -93,16 +88,6 @@ def _cut(text: pl.Series) -> Numbered:
     encoded = pc.dictionary_encode(chunks)
     distinct = pl.Series(pc.ascii_rtrim_whitespace(encoded.dictionary))
     return Numbered(encoded.indices.to_numpy(), np.searchsorted(starts, documents), distinct)
-
-
-def in_steps(work: Callable[[slice], Part], batches: list[slice]) -> list[Part]:
-    """`in_threads`, with progress."""
-
-    def step(rows: slice) -> Part:
-        progress.report(rows.start / batches[-1].stop)
-        return work(rows)
-
-    return in_threads(step, batches)
 
 
 def cut_into_chunks(text: pl.Series) -> Numbered:

@@ -8,7 +8,7 @@ import polars as pl
 
 from ..runtime.arrays import look_up, offsets_of
 from ..runtime.results import recall
-from .chunks import chunk_starts, plain_arrow
+from .chunks import bytes_of, chunk_starts
 from .tokens import Tokens
 
 # A longer document is laid out once and kept, so that a passage's cost is that of the passage.
@@ -93,10 +93,7 @@ def spans_in_chunks(tokens: Tokens, chunks: np.ndarray) -> tuple[np.ndarray, np.
 
 def lay_out(tokens: Tokens, documents: np.ndarray | tuple[int]) -> Layout:
     scan, rows = tokens.scan, np.asarray(documents)
-    array = plain_arrow(tokens.corpus.text.gather(rows))
-    edges = np.frombuffer(array.buffers()[1], np.int64)[array.offset :][: len(rows) + 1]
-    data = array.buffers()[2][edges[0] : edges[-1]]
-    edges = edges - edges[0]
+    data, edges = bytes_of(tokens.corpus.text.gather(rows))
 
     chunks = scan.chunks.ids[covered(scan.chunks.offsets[rows], scan.chunks.offsets[rows + 1])]
     distinct = np.unique(chunks)

@@ -7,12 +7,12 @@ import polars as pl
 
 from ..corpus.documents import Corpus
 from ..runtime import progress
-from ..runtime.arrays import even_batches, look_up
+from ..runtime.arrays import even_batches, in_steps, look_up
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
 from ..runtime.results import recall
 from .analyzer import Cutting
-from .chunks import Numbered, cut_into_chunks, expand, in_steps, number
+from .chunks import Numbered, cut_into_chunks, expand, number
 from .scripts import THAI_LAO_BURMESE_KHMER, UNSPACED, is_japanese, space_out
 
 # Ids of chunks and of words, and the distinct ones' spellings, for each byte of text.

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..runtime.arrays import even_batches
+from ..runtime.arrays import even_batches, in_steps
 from ..runtime.memory import require_memory
 from ..runtime.results import recall
-from .chunks import in_steps, take_rows
+from .chunks import take_rows
 
 _COUNTED_AT_ONCE = 2_000_000
 # A cell's row and count, in the batches and in the whole, if every token had a cell of its own.

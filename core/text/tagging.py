@@ -1,6 +1,6 @@
 """An English part of speech for every word of a corpus."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,8 +9,7 @@ from ..runtime import progress
 from ..runtime.arrays import look_up, offsets_of, rows_of
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
-from ..runtime.recipes import Recipe
-from ..runtime.results import is_kept, recall
+from ..runtime.results import is_known, recall, standing_in
 from . import tagging_perceptron
 from .chunks import Numbered
 from .languages import LANGUAGES
@@ -90,18 +89,26 @@ def _codes(tags: list[str]) -> np.ndarray:
     return np.array([code.get(tag, len(TAGS)) for tag in tags], dtype=np.uint8)
 
 
-def _tag(words: Numbered) -> tuple[np.ndarray, str]:
+def chosen_tagger() -> tuple[Any, str]:
+    """NLTK's model, or None where TextBlob must stand in, and the tagger's name."""
     try:
-        model = tagging_perceptron.load()
+        return recall(tagging_perceptron.load), "NLTK's perceptron tagger"
     except InputError:
+        standing_in()
+        return None, "TextBlob's tagger, because NLTK's could not be downloaded"
+
+
+def _tag(words: Numbered) -> tuple[np.ndarray, str]:
+    model, name = chosen_tagger()
+    if model is None:
         from textblob.en import parser
 
         # Its lexicon and suffix rules look at one word at a time.
         distinct = progress.over(words.distinct.to_list())
         codes = _codes([parser.find_tags([word])[0][1] for word in distinct])
-        return codes[words.ids], "TextBlob's tagger, because NLTK's could not be downloaded"
+        return codes[words.ids], name
     found = tagging_perceptron.tag(model, words, _sentence_edges(words))
-    return _codes(sorted(model.classes))[found], "NLTK's perceptron tagger"
+    return _codes(sorted(model.classes))[found], name
 
 
 def _counterparts(tokens: Tokens, treebank: Tokens) -> np.ndarray:
@@ -123,7 +130,7 @@ def _counterparts(tokens: Tokens, treebank: Tokens) -> np.ndarray:
 
 def seconds(tokens: Tokens) -> float:
     """What `tags_of` would take now."""
-    if is_kept(Recipe(tag_words, (tokens.unfiltered.unstemmed,), {}).name):
+    if is_known(tag_words, tokens.unfiltered.unstemmed):
         return 0
     return 1 + len(tokens.scan.written.ids) / 900_000
 

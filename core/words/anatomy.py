@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from ..runtime.errors import InputError
-from ..runtime.results import recall
-from ..text import stemming, tagging_perceptron
+from ..text import stemming
 from ..text.analyzer import Analyzer, Word
 from ..text.languages import built_in_list
 from ..text.splitting import cut
-from ..text.tagging import family, meaning
+from ..text.tagging import chosen_tagger, family, meaning
 
 COMPARED_TOKENIZERS = ("words", "nltk", "whitespace")
 
@@ -60,14 +58,11 @@ def tag(text: str) -> Tagged:
     """English parts of speech, by NLTK's tagger or, where its data can't be had, TextBlob's."""
     treebank = Analyzer("nltk", lowercase=False)
     sentences = [words for sentence in sentences_of(text) if (words := treebank.terms(sentence))]
-    try:
-        tagged, name = (
-            recall(tagging_perceptron.load).tag_sents(sentences),
-            "NLTK's perceptron tagger",
-        )
-    except InputError:
+    model, name = chosen_tagger()
+    if model is not None:
+        tagged = model.tag_sents(sentences)
+    else:
         from textblob.en.taggers import PatternTagger
 
         tagged = [PatternTagger().tag(" ".join(words), tokenize=False) for words in sentences]
-        name = "TextBlob's tagger, because NLTK's could not be downloaded"
     return Tagged([pair for sentence in tagged for pair in sentence], name)

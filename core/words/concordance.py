@@ -19,13 +19,13 @@ from .association import window
 
 SORT_ORDERS = {
     "position": "Text order",
-    "left": "Word on the left",
-    "right": "Word on the right",
+    "left": "The word before",
+    "right": "The word after",
     "match": "The match",
-    "L2": "Second word on the left",
-    "L3": "Third word on the left",
-    "R2": "Second word on the right",
-    "R3": "Third word on the right",
+    "L2": "Second word before",
+    "L3": "Third word before",
+    "R2": "Second word after",
+    "R3": "Third word after",
 }
 DISTANCES = {"L3": -3, "L2": -2, "left": -1, "L1": -1, "R1": 1, "right": 1, "R2": 2, "R3": 3}
 CONTEXT_WORDS, WIDEST_CONTEXT = 7, 100

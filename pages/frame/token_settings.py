@@ -116,6 +116,7 @@ def controls(corpus: Corpus) -> dict[str, Any]:
     stop_words = STOP.using(options=_own_first(STOP_LISTS, language)).control()
     if notice := stop_words and stand_in_notice(stop_words):
         markup.caption(notice)
+        stop_words = language_of(stop_words)
     reducer = STEM.using(options=_own_first(_REDUCERS, language)).control()
     with st.expander("More settings"):
         lowercase, leave_out, tokenizer = LOWER.control(), _left_out(), TOKENIZER.control()

@@ -33,4 +33,11 @@ def show(texts: Texts, table: Table) -> None:
 
     frame = tables.documents(texts, rows, **{"Top terms": ""})
     draw = tables.reader_links(texts) | {"Top terms": chips}
-    tables.show(frame, "top-terms", draw, whole=every_document, whole_height=8 * len(texts.corpus))
+    tables.show(
+        frame,
+        "top-terms",
+        draw,
+        hide=("Number",),
+        whole=every_document,
+        whole_height=8 * len(texts.corpus),
+    )

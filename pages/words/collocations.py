@@ -6,6 +6,7 @@ import streamlit as st
 
 import lexiscope
 from lexiscope import InputError
+from lexiscope.core.runtime.formulas import Line
 from lexiscope.core.text import patterns
 from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.words.concordance import CONTEXT_WORDS
@@ -39,6 +40,15 @@ def _pairs(tokens: Tokens, measure: str, least: int) -> None:
     )
 
 
+def _arithmetic(lines: list[Line], word: str, collocate: str) -> None:
+    with st.container(border=True):
+        markup.caption(
+            f"O counts “{collocate}” among the W words around the n occurrences of “{word}”. "
+            "It is f of the T words in all."
+        )
+        markup.formula(lines)
+
+
 def _collocates(tokens: Tokens, word: str, measure: str, least: int, **sides: Any) -> None:
     near = step("near", lexiscope.collocates, tokens, word, **sides, min_count=least)
     if not len(near.found):
@@ -52,13 +62,8 @@ def _collocates(tokens: Tokens, word: str, measure: str, least: int, **sides: An
         "A word leads to its lines, and a count to its arithmetic."
     )
     if why := WHY.read():
-        with markup.problems(), st.container(border=True):
-            lines = near.formula(why)
-            markup.caption(
-                f"O counts “{why}” among the W words around the n occurrences of “{word}”. "
-                "It is f of the T words in all."
-            )
-            markup.formula(lines)
+        with markup.problems():
+            _arithmetic(near.formula(why), word, why)
 
     reach = max(sides.values())
     context = {"context": reach} if reach > CONTEXT_WORDS else {}

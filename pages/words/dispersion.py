@@ -44,7 +44,7 @@ def tick_labels(names: Sequence[str]) -> list[str]:
 
 def _rates(by_group: pl.DataFrame, words: list[str], across: str) -> None:
     groups = by_group["Group"][: len(by_group) // len(words)]
-    kind = go.Bar if len(groups) <= 12 else go.Scatter
+    kind = go.Bar if len(groups) <= _MOST_TICKS else go.Scatter
     traces = [
         kind(
             y=part["Per 10,000 words"].to_numpy(),
@@ -57,7 +57,7 @@ def _rates(by_group: pl.DataFrame, words: list[str], across: str) -> None:
     ticks = charts.ticks(tick_labels(groups.to_list()), 40, every=-(-len(groups) // _MOST_TICKS))
     ticks["ticklabeloverflow"] = "allow"
     if sum(map(len, ticks["ticktext"])) > 40:
-        ticks["tickangle"] = -45
+        ticks["tickangle"] = -45 if len(groups) <= 12 else -65
     x, alt = {"title": charts.plain([across])[0], **ticks}, "How often each word occurs"
     charts.show("frequency", traces, x, "Per 10,000 words", alt, showlegend=True, height=440)
     tables.downloads("frequency-by-group", lambda: by_group, by_group.shape)

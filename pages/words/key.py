@@ -6,21 +6,17 @@ import polars as pl
 import streamlit as st
 
 import lexiscope
-from lexiscope import Corpus, InputError
-from lexiscope.core.reading.batch import read_files
-from lexiscope.core.storage import references
-from lexiscope.core.storage.samples import SAMPLES
+from lexiscope import Corpus
+from lexiscope.core.storage import references, samples
 from lexiscope.core.text.languages import LANGUAGES
 from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.words.keyness import GENERAL, GENERAL_WORDS
 
-from ..display import controls, markup, tables
+from ..display import controls, markup, second_texts, tables
 from ..display.controls import Choice, Document
 from ..display.markup import BLUE, ORANGE
-from ..frame import uploads, url
 from ..frame.steps import step
 from ..frame.texts import Texts
-from ..frame.visit import Halt
 from .lookup import term_bars, term_links
 from .parameters import AGAINST, GROUPS, PHRASE, REFERENCE, A, B
 
@@ -45,36 +41,12 @@ def _side(box: Choice, texts: Texts, column: str | None, whole: str = "") -> _Si
     return _Side(row, texts.corpus.title[row]) if row >= 0 else _Side(None, whole.lower())
 
 
-def _uploaded(texts: Texts) -> str:
-    reference = REFERENCE.read()
-    with st.expander("The texts to compare with", not reference), st.form("other", border=False):
-        files = controls.uploader("Upload them", accept_multiple_files=True)
-        if st.form_submit_button("Compare", type="primary"):
-            if not files:
-                raise InputError("There is no file yet: choose one, then press Compare.")
-            reading = read_files([(file.name, file.getvalue()) for file in files])
-            if reading.corpus is None:
-                raise InputError(reading.problem)
-            label = files[0].name if len(files) == 1 else "the uploaded texts"
-            saved = references.save_corpus(reading.corpus, label, room=url.room() // 2)
-            REFERENCE.set(reference := uploads.remember(saved))
-    if not reference:
-        raise Halt
-    if reference != texts.reference:
-        uploads.where_kept(reference, "The texts to compare with")
-    return reference
-
-
 def _reference(texts: Texts, against: str, label: str) -> tuple[Corpus | str, str]:
     if against == GENERAL:
         return GENERAL, label
-    reference = _uploaded(texts) if against == _UPLOAD else against
-    name = references.describe(reference).label
-    other = step("other", lexiscope.open_corpus, reference, doing="Opening the other texts")
-    if other.left_out:
-        place, reason = other.left_out[0]
-        markup.caption(f"{len(other.left_out):,} left out of them, such as {place}: {reason}")
-    return other, name
+    if against == _UPLOAD:
+        against = second_texts.chosen(texts, REFERENCE, "The text to compare with", "Compare")
+    return second_texts.opened("other", against), references.describe(against).label
 
 
 def show_keys(tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], note: str = "") -> None:
@@ -103,8 +75,9 @@ def show(texts: Texts) -> None:
     tokens, several = texts.tokens, len(texts.corpus) > 1
     others = {_REST: "Other texts here"} if several else {}
     others[GENERAL] = f"general {LANGUAGES[tokens.language].label}"
-    others[_UPLOAD] = "Texts that I upload"
-    others |= {name: f"Sample: {sample.label}" for name, sample in SAMPLES.items()}
+    others[_UPLOAD] = "Texts that I paste or upload"
+    offered = [*samples.offered(), *samples.SAMPLES.keys() & set(AGAINST.given())]
+    others |= {name: f"Sample: {samples.SAMPLES[name].label}" for name in offered}
     comparable = [name for name in texts.groupings if texts.corpus.column(name).n_unique() > 1]
     usual = next((name for name in (texts.colour, "section") if name in comparable), None)
     with controls.row():

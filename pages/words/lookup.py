@@ -1,29 +1,24 @@
 """What the tabs that look up words and patterns share."""
 
 import re
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import polars as pl
-import streamlit as st
 
-import lexiscope
 from lexiscope import InputError
 from lexiscope.core.text import patterns
 from lexiscope.core.text.languages import LANGUAGES
-from lexiscope.core.text.patterns import Matches
 from lexiscope.core.text.query import closest_word
 from lexiscope.core.text.scripts import UNSPACED
 from lexiscope.core.text.tokens import Tokens
 
-from ..display import charts, markup, tables
+from ..display import charts, markup, matches, tables
 from ..frame import url
 from ..frame.steps import cached, note
 from .parameters import HIDE
 
-_FORMS_SHOWN = 12
 _BARS = 20
 
 
@@ -99,27 +94,4 @@ def matched(tokens: Tokens, pattern: str, retyped: Callable[[str], str], named: 
         markup.show(
             f"The possessive of “{pattern}” ({more:,} more) is counted apart. ", offer, kind="soft"
         )
-    forms = cached(Matches.forms, cached(lexiscope.find, tokens, pattern))
-    if len(forms) > 1 or (len(forms) and not patterns.is_plain(pattern)):
-        _forms(tokens, forms, named)
-
-
-def _forms(tokens: Tokens, forms: pl.DataFrame, named: str) -> None:
-    def form(text: str) -> markup.Html:
-        return markup.link(
-            to_lines(patterns.for_spelling(tokens, text)), markup.shortened(text, 60)
-        )
-
-    chips = [
-        markup.chip(form(text), f" {count:,}") for text, count in forms.head(_FORMS_SHOWN).rows()
-    ]
-    markup.show(markup.tag("small", f"{named} " if named else ""), *chips)
-    if len(forms) > _FORMS_SHOWN:
-        with st.expander(markup.literal(f"All {len(forms):,} forms {named and 'of ' + named}")):
-            tables.show(
-                forms.head(300),
-                f"matches-{zlib.crc32(named.encode())}" if named else "matches",
-                {"Match": lambda row: form(row["Match"])},
-                whole=lambda: forms,
-                whole_height=len(forms),
-            )
+    matches.show(tokens, pattern, named)

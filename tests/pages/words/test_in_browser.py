@@ -16,7 +16,7 @@ def test_the_concordance_answers_as_one_types_and_fits_a_phone(arrive):
 def test_key_words_against_an_upload(arrive, tmp_path):
     (tmp_path / "whales.txt").write_text("The whale met a whale, and another whale.")
     visitor = arrive("/words?corpus=news&view=key")
-    visitor.choose("Against", "Texts that I upload")
+    visitor.choose("Against", "Texts that I paste or upload")
     with visitor.page.expect_response(lambda response: "upload_file" in response.url):
         visitor.page.locator("input[type=file]").set_input_files(tmp_path / "whales.txt")
     visitor.main.get_by_role("button", name="Compare", exact=True).click()
