@@ -63,7 +63,7 @@ PAGES = {
         "Next word and perplexity",
         ":material/show_chart:",
         "Which model predicts this text best?",
-        "add α = 1 and α = 0, and watch the best n move",
+        "add α = 1, and watch the best n move",
     ),
     "classify": Page(
         "Classify",

@@ -55,7 +55,9 @@ def around(name: str) -> Iterator[Visit]:
     try:
         with introduction:
             if not lesson.show(name):
-                st.markdown(f"{page.question} :gray[Try this: {page.tip}.]")
+                # The tip is for the tab that the page opens on.
+                tip = "" if url.given("view") else f" :gray[Try this: {page.tip}.]"
+                st.markdown(page.question + tip)
         with st.container(), markup.problems(), suppress(Halt), results.one_view():
             waiting.turn_to(url.corpus_reference())
             yield visit
