@@ -58,8 +58,8 @@ def test_a_teacher_sends_a_view_of_alpha_to_the_class(arrive):
     assert "embed=true" in teacher.page.get_by_label("To show it inside a web page").input_value()
 
     pupil = arrive(link)
-    table = pupil.main.locator(".lx table").inner_text()
-    assert table == teacher.main.locator(".lx table").inner_text()
+    table = pupil.main.locator(".lx table").first.inner_text()
+    assert table == teacher.main.locator(".lx table").first.inner_text()
     assert "α = 1" in table and "∞" in table and "Kneser-Ney" not in table
 
 
