@@ -17,7 +17,7 @@ from ..groups.matching import containing
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
 from ..text.tokens import Tokens, tokenize
-from .columns_kinds import KINDS
+from .columns_kinds import KINDS, model_needed
 
 
 class Recipe(NamedTuple):
@@ -106,6 +106,16 @@ def _spread(values: Iterable[object], part: Corpus, corpus: Corpus) -> pl.Series
     return own.extend_constant(None, 1).gather(place[corpus.rows_in_whole])
 
 
+def standing_column(name: str) -> str:
+    """It goes with a prediction wherever the table goes, and says how far to trust it."""
+    return f"{name} quality"
+
+
+def model_for(corpus: Corpus, recipe: Recipe) -> str | None:
+    settings = _checked(tokenize, recipe.tokens, 1)
+    return model_needed(recipe.kind, recipe.options, lambda: bare_tokens(corpus, settings))
+
+
 def add_column(
     corpus: Corpus,
     name: str,
@@ -128,4 +138,10 @@ def add_column(
     reads_a_column = "column" in options
     words = recall(tokenize, part, **settings) if reads_a_column else bare_tokens(part, settings)
     values = chosen.work(words, **options)
-    return corpus.with_column(name, _spread(values, part, corpus), chosen.type)
+    made = corpus.with_column(name, _spread(values, part, corpus), chosen.type)
+    if not chosen.standing:
+        return made
+    if (beside := standing_column(name)) in corpus.fields:
+        raise InputError(f"There is already a column “{beside}”: give the new one another name.")
+    standing = pl.repeat(chosen.standing(words, **options), len(part), eager=True)
+    return made.with_column(beside, _spread(standing, part, corpus), "text")

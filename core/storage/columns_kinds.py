@@ -1,6 +1,6 @@
 """The results that can become columns. A kind's name and options are in links, so they stay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +8,12 @@ import polars as pl
 
 from ..classification import columns as classified
 from ..embeddings.clusters import cluster
+from ..embeddings.encoding import sentence_model
 from ..embeddings.pooling import embed
 from ..embeddings.training import TRAINERS, train_vectors
 from ..groups.matching import word_counts
 from ..models.catalogue import open_vectors
+from ..models.sentences import SENTENCE_MODELS
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
 from ..text.tokens import Tokens
@@ -29,6 +31,8 @@ class Kind(NamedTuple):
     type: str = "number"
     # Whether a document's value is its own, whichever others there are.
     stands_alone: bool = False
+    # For a learned guess: from the same arguments to how far its model beats the baseline.
+    standing: Callable[..., str] | None = None
 
 
 def _length(tokens: Tokens) -> np.ndarray:
@@ -89,12 +93,23 @@ def _cluster(tokens: Tokens, vectors: str, pooling: str = "tfidf", k: int = 6) -
     return recall(cluster, tokens, points, k).column()
 
 
+def model_needed(kind: str, options: Mapping[str, Any], tokens: Callable[[], Tokens]) -> str | None:
+    """The transformer that a column is made with, so that its download can be stated first."""
+    asked = {str(options.get(name)) for name in ("method", "features")}
+    if asked & {"sentence", "combined"}:
+        named = str(options.get("model"))
+        return named if named in SENTENCE_MODELS else sentence_model(tokens())
+    return {"sentiment": "sentiment", "sentiment-verdict": "sentiment", "surprise": "gpt2"}.get(
+        kind
+    )
+
+
 KINDS = {
     "word-score": Kind(classified.word_score, stands_alone=True),
     "sentiment": Kind(classified.positive_probability),
     "sentiment-verdict": Kind(classified.sentiment_verdict, "category"),
-    "prediction": Kind(classified.prediction, "category"),
-    "probability": Kind(classified.probability),
+    "prediction": Kind(classified.prediction, "category", standing=classified.standing),
+    "probability": Kind(classified.probability, standing=classified.standing),
     "score": Kind(ranked.score),
     "duplicates": Kind(ranked.duplicate_group, "category"),
     "perplexity": Kind(ranked.perplexity),

@@ -10,14 +10,14 @@ import streamlit as st
 import lexiscope
 from lexiscope import Corpus, InputError
 from lexiscope.core.corpus.columns import TYPES, Column
-from lexiscope.core.storage.columns import KINDS, Recipe
+from lexiscope.core.storage.columns import KINDS, Recipe, model_for, standing_column
 
-from ..display import markup
+from ..display import markup, models
 from ..display.controls import Choice, Text
 from . import filters, url
 from .parameters import ELSEWHERE, Change
 from .shared import declare
-from .steps import step
+from .steps import cached, step
 from .visit import Halt, loaded_texts
 
 
@@ -64,12 +64,19 @@ def _typed(corpus: Corpus, names: Collection[str]) -> Corpus:
 def applied(corpus: Corpus) -> Corpus:
     """With the link's types and columns. A column that can't be made says so, and is skipped."""
     corpus = _typed(corpus, corpus.fields)
-    for number, (name, kind, options, tokens, among) in _recipes().items():
+    for number, recipe in _recipes().items():
+        name, kind, options, tokens, among = recipe
         given = {"options": options or None, "tokens": tokens or None, "among": among or None}
         try:
-            doing = "Making a column"
+            doing, waits = "Making a column", f"The column “{name}” is left out for now."
+            model = cached(model_for, corpus, recipe, doing=doing)
+            if model and not models.usable(model, waits, key=f"column-{number}"):
+                continue
             corpus = step("corpus", lexiscope.add_column, corpus, name, kind, **given, doing=doing)
             corpus = _typed(corpus, [name])
+            if KINDS[kind].standing:
+                standing = corpus.fields[standing_column(name)].max()
+                markup.caption(f"“{name}” is a model's guess. Held out: {standing!s}.")
         except InputError as error:
             markup.problem(f"The column “{name}” can't be made. {error}")
             st.button("Remove this column", f"broken-{number}", on_click=remove, args=(name,))
@@ -151,7 +158,8 @@ def recipe_for(kind: str, name: str, options: dict[str, Any]) -> Recipe:
     among = {} if KINDS[kind].stands_alone else texts.filter.plain()
     name = " ".join(name.split())[:40]
     numbered = (name, *(f"{name} {n}" for n in range(2, len(texts.pieces.fields) + 5)))
-    free = next(each for each in numbered if each not in texts.pieces.headings)
+    taken = set(texts.pieces.headings)
+    free = next(each for each in numbered if not {each, standing_column(each)} & taken)
     return Recipe.read(Recipe(free, kind, options, settings, among).spelled())
 
 

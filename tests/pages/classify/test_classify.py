@@ -112,3 +112,25 @@ def test_without_the_sentiment_model_the_lexicon_is_offered(no_models):  # noqa:
 def test_the_sentiment_model_is_not_used_on_french():
     app = visit("/classify?corpus=cafe&view=sentiment&stop=french")
     assert "reads only English" in problems(app)[0]
+
+
+def test_a_prediction_column_takes_the_baseline_to_other_pages_and_downloads():
+    recipe = '["guess","prediction",{"column":"stars","threshold":3}]'
+    app = visit("/compare?corpus=cafe", **{"column.1": recipe})
+    assert "F1 0.887, baseline 0.333" in shown(app)
+    cafe = lexiscope.load_sample("cafe")
+    table = lexiscope.add_column(
+        cafe, "guess", "prediction", {"column": "stars", "threshold": 3}
+    ).table
+    assert set(table["guess quality"]) == {"F1 0.887, baseline 0.333"}
+
+
+def test_a_column_in_a_link_starts_no_download_unasked(no_models):  # noqa: F811
+    recipes = {
+        "column.1": '["tone","sentiment"]',
+        "column.2": '["theme","topic",{"method":"sentence"}]',
+    }
+    app = visit("/classify?corpus=cafe&view=sentiment", **recipes)
+    offers = [button.label for button in app.button if button.label.startswith("Download ")]
+    assert sorted(offers) == ["Download 269 MB", "Download 269 MB", "Download 92 MB"]
+    assert not no_models
