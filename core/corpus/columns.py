@@ -37,8 +37,12 @@ _NAMES_A_CODE = re.compile(
 _NAMES_A_TIME = re.compile(r"year|jahr|année|año|anno|date|time|day|created|posted", re.IGNORECASE)
 # What spreadsheets, R and pandas call a column that only numbers the rows.
 _NAMES_A_COUNTER = re.compile(r"(?i)column \d+|unnamed: \d+|index|row|#|nr?\.?|no\.?|serial")
-# Each unit of Unix time, from 1973 to 2033.
-_UNIX_TIMES: dict[Any, str] = {"s": r"^1?[0-9]{9}$", "ms": r"^1[0-9]{12}$"}
+# Each unit of Unix time, in milliseconds, from 1973 to 2033.
+_UNIX_TIMES = {1000: r"^1?[0-9]{9}(?:\.[0-9]+)?$", 1: r"^1[0-9]{12}(?:\.0)?$"}
+# A spreadsheet's day numbers, from 1954 to 2064. Durations and prices look the same.
+_DAY_NUMBER = r"^[2-5][0-9]{4}(?:\.[0-9]+)?$"
+_DAY_NUMBER_OF_1970 = 25569
+_NAMES_A_DATE = re.compile(r"(?i)(?:^|[\W_])date(?:$|[\W_])")
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -64,6 +68,8 @@ def _proposed_type(name: str, values: pl.Series) -> str:
     tried = filled.gather_every(-(-len(filled) // _TRIED))
     enough, timely = _READABLE * len(tried), _NAMES_A_TIME.search(name)
     numbers = read_numbers(tried).drop_nulls()
+    if tried.str.contains(_DAY_NUMBER).all():
+        timely = _NAMES_A_DATE.search(name)
     if len(numbers) < enough or timely:
         readings = (_dates(tried, day_first).is_not_null() for day_first in (True, False))
         if (next(readings) | next(readings)).sum() >= enough:
@@ -84,9 +90,17 @@ def _is_id(name: str, written: pl.Series) -> bool:
 
 
 def _dates(values: pl.Series, day_first: bool) -> pl.Series:
-    for unit, digits in _UNIX_TIMES.items():
-        if values.count() and values.str.contains(digits).all():
-            return pl.from_epoch(values.cast(pl.Int64), unit).dt.replace_time_zone("UTC")
+    def all_are(digits: str) -> bool:
+        # The first few settle it for most columns.
+        return all(cleaned(part).str.contains(digits).all() for part in (values.head(50), values))
+
+    numbers = values.cast(pl.Float64, strict=False).fill_nan(None)
+    if numbers.count():
+        for unit, digits in _UNIX_TIMES.items():
+            if all_are(digits):
+                return (numbers * unit).round().cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
+        if all_are(_DAY_NUMBER):
+            return (numbers.floor() - _DAY_NUMBER_OF_1970).cast(pl.Int32).cast(pl.Date)
     return read_dates(values, day_first)
 
 

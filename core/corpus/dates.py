@@ -117,9 +117,14 @@ def _zone_name(offsets: pl.Series) -> str:
     return f"Etc/GMT{-minutes // 60:+d}"
 
 
+def _with_minutes(values: pl.Series) -> pl.Series:
+    """3pm as 3:00pm."""
+    return values.str.replace(r"( [0-9]{1,2}) ?([AaPp]\.?[Mm]\b)", "${1}:00${2}")
+
+
 def puts_day_first(values: pl.Series) -> bool | None:
     """Whether 03/04/2024 is in April here. None if the column leaves it open, or has both."""
-    written = values.drop_nulls().str.replace(_TIME, " ").unique()
+    written = _with_minutes(values.drop_nulls()).str.replace(_TIME, " ").unique()
     first, second = _days(written, True), _days(written, False)
     if first.equals(second):
         return True
@@ -133,6 +138,7 @@ def puts_day_first(values: pl.Series) -> bool | None:
 
 def read_dates(values: pl.Series, day_first: bool = True) -> pl.Series:
     """Dates or, if any has a time of day, datetimes. What is neither becomes null."""
+    values = _with_minutes(values)
     days = by_distinct(values.str.replace(_TIME, " "), lambda own: _days(own, day_first))
     times = values.str.extract(_TIME, 0)
     if not times.count():

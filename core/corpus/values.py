@@ -15,9 +15,11 @@ _DIGITS = rf"(?:[0-9]{{1,3}}(?:{_GAP}[0-9]{{3}})+(?:[.,][0-9]+)?|[0-9.,]*[0-9])(
 _SCALE = r"(?:/|out of|of|von|sur|de|su|van)\s*(?P<scale>[3-7]|10|20|100)(?:[.,]0)?"
 _STARS = r"(?:stars?|sterne?n?|étoiles?|estrellas?|estrelas?|stell[ae]|sterren|points?|★)"
 _NUMBER = (
-    rf"(?i)^(?:rated\s+)?(?P<sign>[-+−])?(?:{_MONEY}\s*)?(?P<digits>{_DIGITS})"
+    rf"(?i)^(?:rated\s+)?(?P<sign>[-+−])?(?:{_MONEY}\s*)?(?P<digits>{_DIGITS})(?P<times>(?-i:[kKM]))?"
     rf"\s*(?:{_SCALE})?[\s-]*(?:{_STARS}|%|{_MONEY})?$"
 )
+_MINUS_AFTER_MONEY = rf"^{_MONEY}\s*[-−]"
+_TIMES = {"k": 1e3, "K": 1e3, "M": 1e6}
 _WITH_POINT = r"^(?:[1-9][0-9]{0,2}(?:,[0-9]{2,3})*,[0-9]{3}|[0-9]*)(?:\.[0-9]+)?(?:[eE].*)?$"
 _WITH_COMMA = r"^(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]*)(?:,[0-9]+)?(?:[eE].*)?$"
 
@@ -62,8 +64,9 @@ def by_distinct(values: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl
 
 
 def number_parts(values: pl.Series) -> pl.DataFrame:
-    """Each value's `sign`, `digits` and `scale` (the 5 of 4/5). Null where it is no number."""
-    parts = values.str.strip_chars().str.extract_groups(_NUMBER).struct.unnest()
+    """Each value's `sign`, `digits`, `times` (the K of 2K) and `scale` (the 5 of 4/5), or nulls."""
+    signed = values.str.strip_chars().str.replace(_MINUS_AFTER_MONEY, "-")
+    parts = signed.str.extract_groups(_NUMBER).struct.unnest()
     return parts.with_columns(pl.col("digits").str.replace_all(_GAP, ""))
 
 
@@ -90,6 +93,10 @@ def read_numbers(values: pl.Series, decimal_comma: bool | None = None) -> pl.Ser
         size = pl.coalesce(*((comma, point) if prefer_comma else (point, comma)))
         sign = pl.when(pl.col("sign").is_in(["-", "−"])).then(-1).otherwise(1)
         number = size.cast(pl.Float64, strict=False) * sign
+        scaled = number * pl.col("times").replace_strict(
+            _TIMES, default=None, return_dtype=pl.Float64
+        )
+        number = scaled.round(6).fill_null(number)
         # 2019/20 is a season, and no rating.
         fits = number.is_finite() & (number <= pl.col("scale").cast(float)).fill_null(True)
         return number_parts(distinct).select(pl.when(fits).then(number)).to_series()

@@ -1,6 +1,5 @@
 """The word vectors that this server offers, by name."""
 
-import glob
 import os
 import re
 import shutil
@@ -235,9 +234,6 @@ def open_vectors(name: str) -> "KeyedVectors":
             write_folder(draft, minilm.copy_minilm)
         else:
             convert(entry, draft, what)
-        for outdated in folder.parent.glob(f"{glob.escape(name)}@*"):
-            if outdated != folder:
-                shutil.rmtree(outdated, ignore_errors=True)
 
     remedy = "check the connection and try again, or supply a word2vec or GloVe file"
     build_once(folder, make, what, remedy)

@@ -1,5 +1,6 @@
 """Downloads that are shared between callers, stop when nobody waits, and are all or nothing."""
 
+import glob
 import logging
 import shutil
 import tempfile
@@ -151,12 +152,19 @@ def together(place: Path, work: Callable[[], None], what: str, remedy: str) -> N
 
 
 def build_once(destination: Path, make: Callable[[Path], None], what: str, remedy: str) -> None:
-    """Have `make(path)` build the file or folder `destination`, unless it is there."""
+    """Have `make(path)` build the file or folder `destination`, unless it is there.
+
+    Of those named `name@revision`, it replaces the other revisions.
+    """
 
     def work() -> None:
         if not destination.exists():
             with staged(destination) as draft:
                 make(draft)
+                name, at, _ = destination.name.rpartition("@")
+                for outdated in destination.parent.glob(f"{glob.escape(name)}@*") if at else ():
+                    if outdated != destination:
+                        shutil.rmtree(outdated, ignore_errors=True)
 
     if not destination.exists():
         together(destination, work, what, remedy)

@@ -1,6 +1,5 @@
 """A model's files, from Hugging Face at a pinned revision or from the operator's folder."""
 
-import glob
 import hashlib
 import io
 import json
@@ -201,9 +200,6 @@ def converted(model: Model, form: str, convert: Callable[[Files, Path], None]) -
     def make(draft: Path) -> None:
         attempt(draft, afresh=False)
         (draft / CHECKSUMS).write_text(json.dumps(checksums(draft)))
-        for outdated in folder.parent.glob(glob.escape(f"{model.name}.{form}") + "@*"):
-            if outdated != folder:
-                shutil.rmtree(outdated, ignore_errors=True)
 
     if not is_downloaded(model):
         check_download_size(model.download_mb, model.what)

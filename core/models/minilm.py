@@ -4,16 +4,11 @@ from collections.abc import Callable
 
 from ..runtime.errors import InputError
 from . import hub
+from .transformers import MODELS
 from .vector_files import FLOAT
 
-MODEL = hub.Model(
-    "MiniLM",
-    "sentence-transformers/all-MiniLM-L6-v2",
-    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    ("vocab.txt", "model.safetensors"),
-    download_mb=92,
-    licence="Apache 2.0",
-)
+_ENCODER = MODELS["english"]._replace(label="MiniLM")
+MODEL = _ENCODER.on_hub(("vocab.txt", "model.safetensors"), _ENCODER.download_mb)
 TABLE = "embeddings.word_embeddings.weight"
 
 

@@ -16,6 +16,7 @@ from ..corpus.values import strings
 from ..groups.matching import containing
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
+from ..text.scans import is_all_of_whole
 from ..text.tokens import Tokens, tokenize
 from .columns_kinds import KINDS, model_needed
 
@@ -79,9 +80,9 @@ def _checked(work: Callable[..., Any], given: Mapping[str, Any], skipped: int) -
 
 def bare_tokens(corpus: Corpus, settings: Mapping[str, Any]) -> Tokens:
     """Of the same documents without the columns added since, which then can't outdate a result."""
-    whole, rows = corpus.whole, corpus.rows_in_whole
-    is_whole = np.array_equal(rows, np.arange(len(whole)))
-    return recall(tokenize, whole if is_whole else recall(whole.take, rows), **settings)
+    whole = corpus.whole
+    bare = whole if is_all_of_whole(corpus) else recall(whole.take, corpus.rows_in_whole)
+    return recall(tokenize, bare, **settings)
 
 
 def _filtered(

@@ -12,7 +12,6 @@ from ..embeddings.encoding import sentence_model
 from ..embeddings.pooling import embed
 from ..embeddings.training import TRAINERS, train_vectors
 from ..groups.matching import word_counts
-from ..models.catalogue import open_vectors
 from ..models.sentences import SENTENCE_MODELS
 from ..runtime.errors import InputError, choose
 from ..runtime.results import recall
@@ -21,8 +20,6 @@ from ..topics.finding import find_topics
 from ..topics.themes import Topics
 from ..words.profile import PROFILE_COLUMNS, profile
 from . import columns_ranking as ranked
-from .records import is_stored
-from .references import open_stored_vectors
 
 
 class Kind(NamedTuple):
@@ -37,10 +34,6 @@ class Kind(NamedTuple):
 
 def _length(tokens: Tokens) -> np.ndarray:
     return tokens.unfiltered.lengths
-
-
-def _count(tokens: Tokens, words: list[str]) -> np.ndarray:
-    return word_counts(tokens, words)
 
 
 def _profile(tokens: Tokens, measure: str = "mattr") -> np.ndarray:
@@ -83,13 +76,9 @@ def _topic_weight(
 
 
 def _cluster(tokens: Tokens, vectors: str, pooling: str = "tfidf", k: int = 6) -> pl.Series:
-    points = None
-    if vectors in TRAINERS:
-        trained = recall(train_vectors, tokens, vectors)
-        words, points = trained.words, trained.documents
-    else:
-        words = recall(open_stored_vectors if is_stored(vectors) else open_vectors, vectors)
-    points = recall(embed, tokens, words, pooling) if points is None else points
+    points = recall(train_vectors, tokens, vectors).documents if vectors in TRAINERS else None
+    if points is None:
+        points = recall(embed, tokens, ranked.vectors_named(tokens, vectors), pooling)
     return recall(cluster, tokens, points, k).column()
 
 
@@ -115,7 +104,7 @@ KINDS = {
     "perplexity": Kind(ranked.perplexity),
     "surprise": Kind(ranked.gpt2_surprise),
     "length": Kind(_length, stands_alone=True),
-    "count": Kind(_count, stands_alone=True),
+    "count": Kind(word_counts, stands_alone=True),
     "profile": Kind(_profile, stands_alone=True),
     "topic": Kind(_topic, "category"),
     "topic-weight": Kind(_topic_weight),

@@ -1,5 +1,7 @@
 """Search's and Perplexity's results as columns."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 
@@ -15,7 +17,17 @@ from ..text.tokens import Tokens
 from .records import is_stored
 from .references import open_stored_vectors
 
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
 _LONGEST_N = 6
+
+
+def vectors_named(tokens: Tokens, name: str) -> "KeyedVectors":
+    """Trained on the tokens, uploaded, or from the catalogue."""
+    if name in TRAINERS:
+        return recall(train_vectors, tokens, name).words
+    return recall(open_stored_vectors if is_stored(name) else open_vectors, name)
 
 
 def score(
@@ -28,11 +40,7 @@ def score(
     model: str | None = None,
 ) -> np.ndarray:
     """0 for a document that does not match."""
-    words = None
-    if vectors in TRAINERS:
-        words = recall(train_vectors, tokens, vectors).words
-    elif vectors:
-        words = recall(open_stored_vectors if is_stored(vectors) else open_vectors, vectors)
+    words = vectors_named(tokens, vectors) if vectors else None
     searcher = recall(Searcher, tokens, method, tf=tf, idf=idf, vectors=words, model=model)
     ranking = searcher.rank(query)
     return np.where(ranking.matches, ranking.scores, 0)

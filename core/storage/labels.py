@@ -54,7 +54,7 @@ class Labels:
         """How many are on none of these documents."""
         given = self.table.drop_nulls("label")["identity"]
         present = pl.Series(np.concatenate([unsplit.identity, pieces.identity]))
-        return int((~given.is_in(present.implode())).sum())
+        return len(given) - present.filter(present.is_in(given.implode())).n_unique()
 
     def of(self, corpus: Corpus, unsplit: Corpus | None = None) -> pl.Series:
         """Each document's label. A piece with none of its own has that of its source."""

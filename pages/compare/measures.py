@@ -57,8 +57,7 @@ def _key_terms(texts: Texts, found: Comparison, selected: int | None) -> None:
             keys.head(most),
             f"key-{variable}",
             tables.term(heading),
-            whole=keys.clone,
-            whole_height=len(keys),
+            whole=keys,
             hide=("Log-likelihood", "Log ratio"),
             title=f"Key {variable} of {part}",
         )
@@ -106,8 +105,7 @@ def _numbers(found: Comparison) -> None:
         filled.head(_LISTED_POINTS),
         "comparison",
         draw,
-        whole=lambda: table,
-        whole_height=len(table),
+        whole=table,
         hide=("point",),
         note=more,
     )

@@ -83,12 +83,17 @@ def reader_links(texts: Texts) -> dict[str, Callable[[Row], object]]:
     return {"Document": lambda row: document_link(texts, row["Number"] - 1)}
 
 
+def openings(texts: Texts) -> dict[str, Callable[[Row], object]]:
+    """The same, each with its document's first words."""
+    return {"Document": lambda row: document_opening(texts, row["Number"] - 1)}
+
+
 def show(
     frame: pl.DataFrame,
     name: str,
     draw: Mapping[str, Callable[[Row], object]] | None = None,
     *,
-    whole: Callable[[], pl.DataFrame] | None = None,
+    whole: pl.DataFrame | Callable[[], pl.DataFrame] | None = None,
     whole_height: int = 0,
     hide: Sequence[str] = (),
     align: Mapping[str, str] | None = None,
@@ -97,7 +102,10 @@ def show(
     exported: bool = True,
     title: str = "",
 ) -> None:
-    """`draw` gives chosen columns' markup. `whole` is what to download, if more than is shown."""
+    """`draw` gives chosen columns' markup. `whole` is what to download, if more than is shown.
+
+    A function makes it only on a click, and needs `whole_height`.
+    """
     draw, columns = draw or {}, [column for column in frame.columns if column not in hide]
     kinds = {c: "number" if frame[c].dtype.is_numeric() else "" for c in columns} | dict(
         align or {}
@@ -127,11 +135,17 @@ def show(
         with st.container(horizontal=True, horizontal_alignment="right"):
             pins.offered()
     else:
-        table, width = whole or (lambda: frame), frame.width
+        table = frame if whole is None else whole
+        height, width = (
+            (whole_height or len(frame), frame.width) if callable(table) else table.shape
+        )
         if _POSITION in frame.columns:
             width += len(loaded_texts().corpus.fields)
         downloads(
-            name, lambda: with_own_columns(table()), (whole_height or frame.height, width), note
+            name,
+            lambda: with_own_columns(table() if callable(table) else table),
+            (height, width),
+            note,
         )
 
 
@@ -155,13 +169,11 @@ def ranked(
 ) -> None:
     """Documents, each with its opening words. The download has their whole text."""
     frame = documents(texts, rows, **scores, Text=texts.corpus.text.gather(rows))
-    draw = {"Document": lambda row: document_opening(texts, row["Number"] - 1)}
     show(
         frame.drop("Text").head(most),
         name,
-        draw,
-        whole=lambda: frame,
-        whole_height=len(frame),
+        openings(texts),
+        whole=frame,
         hide=("Number",),
         exported=exported,
     )

@@ -24,7 +24,14 @@ from .steps import cached, note
 if TYPE_CHECKING:
     from .texts import Texts
 
-LABELS = declare(Pointer("labels", "Your labels", "the id of a [set of labels](store.md#labels)"))
+
+class _Set(Pointer):
+    def in_words(self, value: str | None) -> str:
+        """A report must not hold the id, which opens the labels."""
+        return COLUMN if value else ""
+
+
+LABELS = declare(_Set("labels", "Your labels", "the id of a [set of labels](store.md#labels)"))
 START_FROM = declare(
     Choice[str | None](
         "labels_from",

@@ -61,7 +61,7 @@ def delete_button(
             if labels
             else "This deletes every stored version, all labels and typed lists on them, and all that "
             "was worked out from them. Every link to them will stop working. If someone saved these texts "
-            "as an upload of their own, that stays theirs."
+            "as an upload of their own, that stays theirs. Your downloads and pins stay too."
         )
         st.button(
             "Delete for good",

@@ -57,7 +57,12 @@ def _usual_columns(texts: Texts) -> list[str]:
 
 
 def _table(
-    texts: Texts, rows: np.ndarray, shown: list[str], order: tuple[str, bool], chosen: int
+    texts: Texts,
+    rows: np.ndarray,
+    shown: list[str],
+    order: tuple[str, bool],
+    chosen: int,
+    counted: str,
 ) -> None:
     corpus, (by, down) = texts.corpus, order
     _, title, text, *_ = corpus.headings
@@ -92,7 +97,7 @@ def _table(
     )
     table = tag("table", tag("thead", tag("tr", *map(head, names))), tag("tbody", *body))
     markup.show(table, kind="scroll", tabindex="0")
-    pins.offer("Documents")
+    pins.offer(f"Documents {counted}")
     with st.container(horizontal=True, horizontal_alignment="right"):
         pins.offered()
 
@@ -165,14 +170,15 @@ def show() -> None:
         place = st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
             page = PAGE.control(len(listed), DOCUMENTS_A_PAGE)
-            st.caption(f"{page.start + 1:,} to {page.stop:,} of {len(listed):,}", width="content")
+            counted = f"{page.start + 1:,} to {page.stop:,} of {len(listed):,}"
+            st.caption(counted, width="content")
             filters.keep_button(texts, listed, "found")
             labels_controls.button(texts, listed, "listed", f"Label all {len(listed):,}")
     rows = listed[page.start : page.stop]
     document = DOC.using(corpus=corpus, default=int(rows[0])).read()
     note("result", f"corpus.table[listed[{page.start}:{page.stop}]]", None)
     with place:
-        _table(texts, rows, shown, (by, DOWN.read()), document)
+        _table(texts, rows, shown, (by, DOWN.read()), document, counted)
     with beside:
         _beside(texts, document)
     with removal:

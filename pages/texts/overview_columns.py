@@ -13,7 +13,7 @@ from ..frame import filters, url
 from ..frame.steps import cached
 from ..frame.texts import Texts
 
-_MOST_TICKS = 6
+_MOST_TICKS = 4
 
 
 def heading(title: str, link: str, deeper: str) -> None:

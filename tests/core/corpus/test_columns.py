@@ -76,3 +76,19 @@ def test_a_users_column_may_be_called_row_or_text():
     assert table.to_dicts() == [
         {"row": 1, "title": "Document 1", "text_": "x", "row_": "a", "text": "b"}
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "read"),
+    [
+        ("likes", ["1.1K", "300", "2M"], ["1100", "300", "2000000"]),
+        ("refund", ["$-3", "-$5.50"], ["-3.0", "-5.5"]),
+        ("created_utc", ["1424806552.0", "N/A"], ["2015-02-24 19:35:52+00:00", "None"]),
+        ("Order date", ["43312", "43313.75"], ["2018-07-31", "2018-08-01"]),
+        ("response_time", ["43312", "43313"], ["43312", "43313"]),
+        ("sent", ["5 Mar 2021, 3pm"], ["2021-03-05 15:00:00"]),
+    ],
+)
+def test_what_exports_write_is_read_as_it_was_meant(name, written, read):
+    corpus = Corpus.from_texts(written, metadata={name: written})
+    assert list(map(str, corpus.table[name])) == read

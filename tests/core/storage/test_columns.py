@@ -50,3 +50,14 @@ def test_other_text_is_no_recipe(spelled):
 def test_bad_options_are_refused(arguments):
     with pytest.raises(InputError):
         add_column(CORPUS, *arguments)
+
+
+def test_a_themes_weight_is_on_the_documents_that_it_was_found_among():
+    texts = ["cat purrs cat", "left out", "dog barks dog", "cat purrs", "dog barks"]
+    corpus = Corpus.from_texts(texts, metadata={"kept": list("ynyyy")})
+    among = {"only": {"kept": ["y"]}}
+    weights = [
+        add_column(corpus, "w", "topic-weight", {"topic": n, "k": 2}, among=among).table["w"]
+        for n in (1, 2)
+    ]
+    assert sorted(each.round(1).to_list()[:3] for each in weights) == [[0, None, 1], [1, None, 0]]
