@@ -60,13 +60,12 @@ class Points:
     """A unit vector for each document, from word vectors or a sentence model."""
 
     matrix: np.ndarray
-    source: "KeyedVectors | str | None"
+    source: "KeyedVectors | str"
 
     @classmethod
     def of(cls, tokens: Tokens, source: "KeyedVectors | str | None") -> "Points":
-        points = embed(
-            with_negations(tokens), default_vectors(tokens) if source is None else source, "mean"
-        )
+        source = default_vectors(tokens) if source is None else source
+        points = embed(with_negations(tokens), source, "mean")
         if not points.any():
             raise InputError("None of these words has a vector: choose other vectors or features.")
         return cls(
@@ -84,8 +83,7 @@ class Points:
         return raw
 
     def _points(self, tokens: Tokens, texts: list[str]) -> np.ndarray:
-        vectors = default_vectors(tokens) if self.source is None else self.source
-        return unit_rows(embed_texts(with_negations(tokens), vectors, texts, "mean"))
+        return unit_rows(embed_texts(with_negations(tokens), self.source, texts, "mean"))
 
     def row(self, tokens: Tokens, text: str) -> np.ndarray:
         return self._points(tokens, [text]).astype(np.float32)

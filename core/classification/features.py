@@ -20,7 +20,7 @@ _TFIDF = TermRule(Weighting("log", "smooth", "l2"))
 _STRENGTHS = (0.1, 1.0, 10.0, 100.0)
 
 
-class Recipe(NamedTuple):
+class FeatureKind(NamedTuple):
     label: str
     terms: TermRule | None = None
     has_sentences: bool = False
@@ -33,19 +33,19 @@ class Recipe(NamedTuple):
 
 
 FEATURES = {
-    "tfidf": Recipe("Words (TF-IDF)", _TFIDF),
-    "sentence": Recipe("Meaning (sentence model)", has_sentences=True),
-    "combined": Recipe("Meaning and words together", _TFIDF, has_sentences=True),
+    "tfidf": FeatureKind("Words (TF-IDF)", _TFIDF),
+    "sentence": FeatureKind("Meaning (sentence model)", has_sentences=True),
+    "combined": FeatureKind("Meaning and words together", _TFIDF, has_sentences=True),
     # Z-scores make far longer rows than unit vectors do, so the same C would restrain them less.
-    "style": Recipe("Style (commonest words)", strengths=(0.0001, 0.001, 0.01, 0.1)),
-    "ngrams": Recipe("Words and pairs (TF-IDF)", _TFIDF._replace(longest=2, min_df=2)),
-    "class-weighted": Recipe(
+    "style": FeatureKind("Style (commonest words)", strengths=(0.0001, 0.001, 0.01, 0.1)),
+    "ngrams": FeatureKind("Words and pairs (TF-IDF)", _TFIDF._replace(longest=2, min_df=2)),
+    "class-weighted": FeatureKind(
         "n-grams up to 3, weighted by class",
         TermRule(Weighting("binary", "smooth", "l2"), 3, 2, by_class=True),
     ),
-    "counts": Recipe("The whole bag of words", TermRule(Weighting("raw", None))),
-    "listed": Recipe("Only the listed words"),
-    "embeddings": Recipe("Mean of word vectors"),
+    "counts": FeatureKind("The whole bag of words", TermRule(Weighting("raw", None))),
+    "listed": FeatureKind("Only the listed words"),
+    "embeddings": FeatureKind("Mean of word vectors"),
 }
 
 
@@ -61,14 +61,14 @@ def parts_of(
     vectors: "KeyedVectors | str | None",
     model: str | None,
 ) -> list[Part]:
-    recipe = choose(FEATURES, kind, "kind of features")
+    features = choose(FEATURES, kind, "kind of features")
     if kind == "listed":
         return [Listed.matching(tokens, listed)]
     if kind == "style":
         return [Style.of(tokens)]
     if kind == "embeddings":
         return [Points.of(tokens, vectors)]
-    parts: list[Part] = [Terms.of(tokens, recipe.terms)] if recipe.terms else []
-    if recipe.has_sentences:
+    parts: list[Part] = [Terms.of(tokens, features.terms)] if features.terms else []
+    if features.has_sentences:
         parts.append(Points.of(tokens, model or sentence_model(tokens)))
     return parts

@@ -36,12 +36,12 @@ def _seconds(
     **_: object,
 ) -> float:
     """Encoding is left out: a page asks for it first, and it is kept when the labels change."""
-    recipe, classes, share = choose(FEATURES, features, "kind of features"), 2, 1.0
+    kind, classes, share = choose(FEATURES, features, "kind of features"), 2, 1.0
     if isinstance(labels, pl.Series) and len(labels):
         share = max(labels.count() / len(labels), 0.1)
         classes = 2 if threshold is not None else min(labels.n_unique(), MOST_CLASSES)
-    terms = len(tokens.ids) * recipe.terms.longest**1.5 if recipe.terms else len(tokens) * 100
-    repeats = 1 if classes <= 2 else classes / (1 if recipe.by_class else 3)
+    terms = len(tokens.ids) * kind.terms.longest**1.5 if kind.terms else len(tokens) * 100
+    repeats = 1 if classes <= 2 else classes / (1 if kind.by_class else 3)
     return (terms + 20 * len(tokens)) * share * repeats * (folds + 1) / 6 / _TERMS_A_SECOND
 
 
@@ -82,18 +82,18 @@ def classify(
 ) -> Report:
     """Give a label for each document, or None for those to predict."""
     check_folds(folds)
-    recipe = choose(FEATURES, features, "kind of features")
+    kind = choose(FEATURES, features, "kind of features")
     known = make_labels(labels, threshold, missing=missing, positive=positive)
     known.require_one_each(len(tokens))
     known = oriented_by_tone(known, tokens)
     examples, parted = examples_of(tokens.corpus, known.codes, folds)
     dealt = _test_folds(examples, known, folds)
-    with progress.part(0, reading := 0.8 if recipe.has_sentences else 0.1):
+    with progress.part(0, reading := 0.8 if kind.has_sentences else 0.1):
         parts = parts_of(tokens, features, listed, vectors, model)
     classes, used = len(known.classes), int(dealt.max()) + 1
     _require_room(parts, classes, used)
 
-    learner, steps = Learner(parts, recipe, classes), count(1)
+    learner, steps = Learner(parts, kind, classes), count(1)
     fold_of, totals = np.full(len(tokens), -1), np.empty((len(tokens), classes))
     fold_of[examples.rows] = dealt
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import log_expit, softmax
 
 from ..runtime.arrays import divide
-from .features import Part, Recipe
+from .features import FeatureKind, Part
 from .folds import Examples
 from .regression import Design, Targets, fit
 from .scores import Scores
@@ -107,13 +107,13 @@ def _recentring(totals: np.ndarray, codes: np.ndarray, targets: np.ndarray) -> n
 
 class Learner(NamedTuple):
     parts: Sequence[Part]
-    recipe: Recipe
+    features: FeatureKind
     classes: int
 
     def _batches(self) -> list[np.ndarray]:
         targets = np.arange(self.classes == 2, self.classes)
         longest = max(max(part.matrix.shape) for part in self.parts)
-        size = 1 if self.recipe.by_class else max(1, CELLS_AT_ONCE // longest)
+        size = 1 if self.features.by_class else max(1, CELLS_AT_ONCE // longest)
         return np.array_split(targets, -(-len(targets) // size))
 
     def _paths(self, train: Examples, test: Examples) -> tuple[np.ndarray, list[list[np.ndarray]]]:
@@ -122,7 +122,7 @@ class Learner(NamedTuple):
         totals, paths = [], []
         for targets in self._batches():
             task, weights, path = _Task(self.parts, raw, train.codes, targets), None, []
-            for strength in self.recipe.strengths:
+            for strength in self.features.strengths:
                 path.append(weights := fit(task.design, task.targets, strength, weights, _ROUGH))
             checked = design_of(self.parts, held_out, task.scalings)
             totals.append([checked.times(weights) for weights in path])
@@ -131,7 +131,7 @@ class Learner(NamedTuple):
 
     def _search(self, examples: Examples) -> _Choice:
         """The C with the least loss on documents held out from these."""
-        folds, strengths = examples.folds(INNER_FOLDS), self.recipe.strengths
+        folds, strengths = examples.folds(INNER_FOLDS), self.features.strengths
         targets = np.concatenate(self._batches())
         if len(np.unique(examples.codes[folds >= 0])) < 2:
             return _Choice(strengths[-2], np.zeros(len(targets)), [None] * len(targets))

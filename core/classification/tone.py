@@ -1,5 +1,7 @@
 """Sentiment with no labels, from a pretrained model of English."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from scipy.special import expit
@@ -9,6 +11,7 @@ from ..models.sentiment import CHARACTERS_A_SECOND, log_odds
 from ..runtime.estimates import takes
 from ..runtime.formulas import Line, number
 from ..runtime.results import recall
+from ..text.kinds import without
 from ..text.passages import Original
 from ..text.tokens import tokenize
 from .explanation import WORDS_COLOURED, Verdict, sigmoid_line
@@ -24,6 +27,12 @@ def _seconds(corpus: Corpus) -> float:
     return 2 + int(corpus.text.str.len_bytes().sum()) / CHARACTERS_A_SECOND
 
 
+def _judged(texts: Sequence[str] | pl.Series) -> np.ndarray:
+    """The model would take "@united" for praise, and any link for blame."""
+    plain = without(pl.Series(texts, dtype=pl.String), ("links", "mentions"))
+    return log_odds(plain.to_list())
+
+
 def to_read(corpus: Corpus) -> Corpus:
     """The unfiltered texts, so that other filters cost nothing, unless they take far longer."""
     is_far_longer = _seconds(corpus.whole) > max(_PATIENCE_SECONDS, 3 * _seconds(corpus))
@@ -34,7 +43,7 @@ def to_read(corpus: Corpus) -> Corpus:
 def read_all(corpus: Corpus) -> np.ndarray:
     """Each document's log odds. Copies are read once."""
     firsts = np.unique(corpus.copies, return_index=True)[1]
-    return log_odds(corpus.text.gather(firsts).to_list())[corpus.copies]
+    return _judged(corpus.text.gather(firsts))[corpus.copies]
 
 
 def _log_odds(corpus: Corpus) -> np.ndarray:
@@ -58,13 +67,13 @@ def sentiment_verdicts(probabilities: np.ndarray) -> pl.Series:
 def explain_sentiment(text: str | int, corpus: Corpus | None = None) -> Verdict:
     """The words that moved the verdict on a typed text, or on a document of `corpus`."""
     if isinstance(text, str):
-        total = log_odds([text])[0]
+        total = _judged([text])[0]
     else:
         assert corpus is not None, "a document's number needs its corpus"
         total, text = _log_odds(corpus)[text], corpus.text[int(text)]
     words = tokenize(Corpus.from_texts([text]))
     pieces = Original(words, 0).pieces(0, WORDS_COLOURED)
-    pushes = effects_of_words(words, log_odds)[:WORDS_COLOURED]
+    pushes = effects_of_words(words, _judged)[:WORDS_COLOURED]
     rows = [(p.text, pushes[p.position]) for p in pieces if p.position >= 0 and pushes[p.position]]
     terms = pl.DataFrame(rows, {"Term": pl.String, "Push": pl.Float64}, orient="row")
     return Verdict(

@@ -11,7 +11,7 @@ from ..models.catalogue import (
     open_vectors,
 )
 from ..runtime.errors import InputError
-from ..runtime.results import recall
+from ..runtime.results import recall, standing_in
 from ..text.tokens import Tokens
 from .training import train_vectors
 
@@ -43,6 +43,8 @@ def default_vectors_name() -> str:
 
 def default_vectors(tokens: Tokens) -> "KeyedVectors":
     name = default_vectors_name()
+    if name != DEFAULT_VECTORS:
+        standing_in()
     return (
         recall(train_vectors, tokens).words if name == LAST_RESORT else recall(open_vectors, name)
     )

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ..runtime import progress
-from ..runtime.arrays import divide, sample_rows, unit_rows
+from ..runtime.arrays import divide, row_lengths, sample_rows, unit_rows
 from ..runtime.errors import InputError
 from ..runtime.estimates import takes
 from ..runtime.results import recall
@@ -92,7 +92,7 @@ def group(points: np.ndarray, k: int) -> Groups:
     with progress.part(0.7, 1):
         found = _k_means(gathered, k, _STARTS)
     centres = unit_rows(sums_by(found, unit_rows(points[rows]), found.max() + 1))
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+    lengths = row_lengths(points)
     products = points @ centres.T
     nearest = np.where(place >= 0, found[place], products.argmax(axis=1))
     own = products[np.arange(len(points)), nearest]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..runtime import progress
-from ..runtime.arrays import divide, sample_rows, unit_rows
+from ..runtime.arrays import divide, row_lengths, sample_rows, unit_rows
 from ..runtime.errors import InputError, choose
 from ..runtime.estimates import takes
 from ..runtime.memory import require_memory
@@ -39,7 +39,7 @@ class Map:
         """Where a new point belongs. t-SNE cannot say, so it goes beside its nearest."""
         if self.axes is not None:
             return (unit_rows(point) - self.centre) @ self.axes
-        rows, lengths = self.rows, np.sqrt(np.einsum("ij,ij->i", self.points, self.points))
+        rows, lengths = self.rows, row_lengths(self.points)
         cosines = divide(self.points @ point.astype(self.points.dtype), lengths)[rows]
         nearest = rows[np.argsort(-cosines, kind="stable")[:3]]
         return _beside(self.coordinates[nearest][None])[0]
@@ -150,7 +150,7 @@ def project(points: np.ndarray, layout: str = "pca", dimensions: int = 2) -> Map
         return Map(coordinates, points)
     sample = unit_rows(points[sample_rows(np.flatnonzero(place >= 0), _PCA_SAMPLE)])
     centre, axes = principal_axes(sample, dimensions)
-    axes, lengths = _padded(axes, dimensions), np.sqrt(np.einsum("ij,ij->i", points, points))
+    axes, lengths = _padded(axes, dimensions), row_lengths(points)
     coordinates = divide(points @ axes, lengths[:, None]) - centre @ axes
     coordinates[place < 0] = np.nan
     return Map(coordinates, points, centre, axes)

@@ -17,6 +17,8 @@ _WORTH_OF_LENGTH = (1, 2.2, 2.6)
 # Stop words that a phrase may end in, as in "top up".
 _PARTICLES = ["up", "out", "off", "down"]
 _STRONG = 0.35
+# A phrase that scores under this share of the best is there by chance.
+_WEAK = 0.06
 _CANDIDATES = 60
 PHRASES = 6
 
@@ -58,6 +60,8 @@ def _without_overlap(scored: list[tuple[float, str]], telling: set[str]) -> list
     kept: dict[str, float] = {}
     seen: set[str] = set()
     for score, phrase in sorted(scored, key=lambda pair: (-pair[0], pair[1])):
+        if score < _WEAK * max(kept.values(), default=0):
+            break
         words = [word for word in phrase.split() if word in telling or word in _PARTICLES]
         # Five letters make "refund" and "refunded" one word, in any language.
         stems = {word[:5].removesuffix("s") for word in words}

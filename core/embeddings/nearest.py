@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..runtime import progress
-from ..runtime.arrays import largest, sample_rows, unit_rows
+from ..runtime.arrays import largest, row_lengths, sample_rows, unit_rows
 
 # Up to this many points, every pair is compared.
 EXACT_POINTS = 12_000
@@ -74,7 +74,7 @@ def neighbour_graph(directions: np.ndarray, k: int) -> tuple[np.ndarray, np.ndar
 
 def distinct_directions(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first row of each distinct direction, and each row's place among those, or -1 if zero."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+    lengths = row_lengths(points)
     live = np.flatnonzero(lengths)
     axes = np.random.default_rng(0).normal(size=(points.shape[1], 4)).astype(points.dtype)
     shadows = np.round((points @ axes)[live] / lengths[live, None] * 1000).astype(np.int16)

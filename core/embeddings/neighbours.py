@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from ..runtime.arrays import divide, unit_rows
+from ..runtime.arrays import divide, row_lengths, unit_rows
 from ..runtime.errors import InputError
 from ..runtime.ranking import Hits, best
 from ..text.tokens import Tokens
@@ -23,7 +23,7 @@ class Neighbours:
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
-        self.lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+        self.lengths = row_lengths(points)
         self.has_vector = self.lengths > 0
 
     def of(self, document: int, k: int = 10) -> Hits:
@@ -36,7 +36,11 @@ class Neighbours:
 def word_keys(vectors: "KeyedVectors", words: Sequence[str]) -> list[str]:
     rows = lookup(vectors, list(words))
     if lacking := [word for word, row in zip(words, rows, strict=True) if row < 0]:
-        raise InputError(f"These vectors lack “{'”, “'.join(lacking)}”: try a commoner word.")
+        held = next((key for key in vectors.index_to_key if key.isalpha() and len(key) > 3), None)
+        raise InputError(
+            f"These vectors lack “{'”, “'.join(lacking)}”: "
+            f"try a word that they have, such as “{held or vectors.index_to_key[0]}”."
+        )
     return [vectors.index_to_key[row] for row in rows]
 
 

@@ -38,10 +38,8 @@ def _pooled(words: Tokens, vectors: "KeyedVectors", pooling: str) -> np.ndarray:
     size = len(words) * vectors.vector_size * 4
     require_memory(size, "A vector for every document", "use fewer documents or smaller vectors")
     rows, written = recall(match, words, vectors).rows, words.scan.written
-    weights = (rows >= 0).astype(np.float32)
     if pooling == "tfidf":
-        idf = _word_weights(words, np.diff(words.counts.indptr), pooling)
-        weights *= idf[words.term_of_written]
+        idf = _word_weights(words, np.diff(words.counts.indptr), pooling)[words.term_of_written]
     table = np.ascontiguousarray(vectors.vectors, dtype=np.float32)
     points = np.empty((len(words), vectors.vector_size), dtype=np.float32)
     repetitive = len(written.ids) > _REPETITIVE_TOKENS * len(words)
@@ -49,15 +47,18 @@ def _pooled(words: Tokens, vectors: "KeyedVectors", pooling: str) -> np.ndarray:
     def pool(block: slice) -> None:
         edges = written.offsets[block.start : block.stop + 1]
         ids = written.ids[edges[0] : edges[-1]]
-        own = weights.take(ids)
-        kept = np.flatnonzero(own)
-        own, starts = own.take(kept), np.searchsorted(kept, edges - edges[0]).astype(np.int32)
-        counts = sparse.csr_array(
-            (own, rows.take(ids.take(kept)), starts), (len(edges) - 1, len(table))
-        )
-        if pooling != "sum":
-            totals = np.diff(np.append(0, np.cumsum(own, dtype=float))[starts])
-            counts.data *= np.repeat(divide(1, totals).astype(np.float32), np.diff(starts))
+        own = rows.take(ids)
+        kept = np.flatnonzero(own >= 0)
+        starts = np.searchsorted(kept, edges - edges[0]).astype(np.int32)
+        sizes = np.diff(starts)
+        if pooling == "tfidf":
+            cells = idf.take(ids.take(kept))
+            totals = np.diff(np.append(0, np.cumsum(cells))[starts])
+            cells = (cells * np.repeat(divide(1, totals), sizes)).astype(np.float32)
+        else:
+            each = divide(1, sizes) if pooling == "mean" else np.ones(len(sizes))
+            cells = np.repeat(each.astype(np.float32), sizes)
+        counts = sparse.csr_array((cells, own.take(kept), starts), (len(sizes), len(table)))
         if repetitive:
             counts.sum_duplicates()
         points[block] = counts @ table

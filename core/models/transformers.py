@@ -157,7 +157,7 @@ def converted(name: str, architecture: Architecture) -> Path:
         # A table may have more rows than its tokeniser has pieces.
         pieces = [piece(at) or f"<{at}>" for at in range(config["vocab_size"])]
         del piece
-        weights = load_file(files[WEIGHTS])
+        weights = load_file(files[WEIGHTS], backend="pread")
         kept = {key: value for key, value in weights.items() if key.split(".")[0] in model.head}
         np.savez(folder / _HEAD, allow_pickle=False, **kept)
         spec = architecture(weights, config)

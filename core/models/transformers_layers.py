@@ -1,14 +1,12 @@
 """Filling CTranslate2's specifications with published weights, and running its encoders."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime import progress
-from ..runtime.arrays import THREADS, in_threads
+from ..runtime.arrays import THREADS, in_steps
 from .transformers import Weights
 
 # Small batches, one on each core, stay in the processor's cache.
@@ -95,13 +93,11 @@ def run_encoder(
     `pool` gets a batch's last layer (sequences x longest x dimensions) and the true lengths.
     """
     lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
-    batches, finished = length_batches(lengths), count(1)
 
     def run(rows: np.ndarray) -> None:
         output = encoder.forward_batch([np.asarray(sequences[row]).tolist() for row in rows])
         pooled = pool(np.asarray(output.last_hidden_state), lengths[rows])
         out[rows if places is None else places[rows]] = pooled
-        progress.report(next(finished) / len(batches))
 
-    in_threads(run, batches)
+    in_steps(run, length_batches(lengths))
     return out

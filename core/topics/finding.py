@@ -65,7 +65,10 @@ def _by_words(tokens: Tokens, k: int, method: str) -> Topics:
     # A typical document is mostly of its topic, and has more than a word or two of it.
     typicality = unit_rows(documents).max(axis=1) ** 2 * documents.max(axis=1)
     typicality *= np.minimum(np.bincount(counts.matrix.indices, minlength=len(tokens)), 6)
-    phrases = distinctive_phrases(tokens, main_topics(documents), len(order))
+    # Documents that fit no topic still have a heaviest one, but must not name it.
+    main, weight = main_topics(documents), documents.max(axis=1)
+    usual = divide(np.bincount(main + 1, weight), np.bincount(main + 1))[main + 1]
+    phrases = distinctive_phrases(tokens, np.where(weight >= usual / 2, main, -1), len(order))
     shares = sizes[order] / sizes.sum()
     return Topics(tokens, counts.vocabulary, words, documents, shares, phrases, typicality)
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ..corpus.documents import Corpus
+from ..embeddings.naming import first_copies
 from ..runtime.arrays import sample_rows
 from ..runtime.results import recall
 from ..text.guessing import document_languages
@@ -110,7 +111,7 @@ def _other_languages(tokens: Tokens) -> Oddity:
 def oddities(tokens: Tokens) -> list[Oddity]:
     """Repeats, blanks, other languages and outsize documents, each with the documents concerned."""
     lengths = np.diff(tokens.scan.written.offsets)
-    is_first = pl.Series(tokens.corpus.copies).is_first_distinct().to_numpy()
+    is_first = first_copies(tokens)
     repeats, blank = np.flatnonzero(~is_first & (lengths > 0)), np.flatnonzero(lengths == 0)
     outsize = np.flatnonzero(lengths > max(_FAR_LONGER * np.median(lengths), _LONG_DOCUMENT))
     longer = f"over {_FAR_LONGER} times as long as the typical one"

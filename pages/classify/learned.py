@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 import lexiscope
-from lexiscope.core.classification.features import FEATURES as RECIPES
+from lexiscope.core.classification.features import FEATURES as KINDS
 from lexiscope.core.classification.features import usual_features
 from lexiscope.core.classification.report import Report
 from lexiscope.core.classification.term_features import removed_negations
@@ -60,7 +60,7 @@ def learn(texts: Texts) -> Learned | None:
             options["listed"] = POSITIVE.entries_control() + NEGATIVE.entries_control()
     elif features == "embeddings":
         options["vectors"] = vectors.chosen(tokens, row).words
-    elif RECIPES[features].has_sentences:
+    elif KINDS[features].has_sentences:
         options["features"] = _sentence_features(texts, features)
     doing = "Learning the classes"
     report = step("report", lexiscope.classify, tokens, chosen.values, **options, doing=doing)
@@ -114,7 +114,7 @@ def how_it_was_tested(texts: Texts, learned: Learned) -> None:
     kept = sorted(
         removed_negations(texts.tokens), key=lambda word: (word != "not", len(word), word)
     )
-    if kept and RECIPES[learned.options["features"]].terms:
+    if kept and KINDS[learned.options["features"]].terms:
         said.append(
             f"Negations such as “{kept[0]}” are on your stop-word list, but are kept here: they turn meaning round."
         )

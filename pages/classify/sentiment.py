@@ -35,7 +35,7 @@ def show(texts: Texts) -> None:
     figures = {name: f"{(verdicts == name).sum():,}" for name in ("Positive", "Negative", "Unsure")}
     said = (
         "The model is DistilBERT, for English only. It learned from film reviews and has no neutral "
-        f"class. Between {1 - tone.SURE:.2f} and {tone.SURE}, its verdict is Unsure."
+        f"class. It skips links and mentions. Between {1 - tone.SURE:.2f} and {tone.SURE}, its verdict is Unsure."
     )
     checked, remark = count.against_labels(chosen, row, chances, 0.5)
     figures, said = figures | checked, f"{said} {remark}"

@@ -18,6 +18,7 @@ from ..frame.texts import Texts
 MOST_POINTS = 100_000
 POINTS_OVER_DENSITY = 10_000
 TITLED_POINTS = 30
+_SPARSE_POINTS = 3000
 _HOVER_CHARACTERS = 1_200_000
 _DENSITY_CELLS = 160
 # As shares of the map, about what a letter and a line of a label take.
@@ -101,8 +102,9 @@ def points(texts: Texts, plot: Plot) -> list[Any]:
     rows, documents, hovers = cached(_shown, texts.corpus, plot.places, plot.documents)
     coordinates, count = plot.places.coordinates, len(rows)
     flat, titled = coordinates.shape[1] == 2, count <= TITLED_POINTS
-    size = (10 if count < 300 else 6 if count < 3000 else 4 if count < 30_000 else 2.5) / (2 - flat)
-    traces = [cached(_density, plot.places)] if flat and count < len(plot.places.rows) else []
+    whole = len(plot.places.rows)
+    size = (10 if whole < 300 else 6 if whole < 3000 else 4 if whole < 30_000 else 2.5) / (2 - flat)
+    traces = [cached(_density, plot.places)] if flat and count < whole else []
     for name, marker, at in _series(texts, plot, rows, documents):
         titles = charts.plain(texts.corpus.title.gather(documents[at]), 24) if titled else None
         traces.append(
@@ -137,7 +139,8 @@ def name_tags(plot: Plot, coloured: bool) -> list[dict[str, Any]]:
     for label, (name, middle) in enumerate(zip(plot.names, middles, strict=True)):
         if np.isnan(middle[0]) or len(plot.names) < 2:
             continue
-        text = charts.plain([name.partition(", ")[0]], 26)[0]
+        is_found = name.startswith(f"{label + 1}: ")
+        text = charts.plain([name.partition(", ")[0] if is_found else name], 26)[0]
         (x, y), half = (middle / span)[:2], len(text) * _LETTER / 2
         for shift in (0, 1, -1, 2, -2):
             level = y + shift * _LINE
@@ -151,7 +154,8 @@ def name_tags(plot: Plot, coloured: bool) -> list[dict[str, Any]]:
                     "bordercolor": colour_of(label) if coloured else markup.GREY,
                     "borderpad": 2,
                 }
-                lift = 18 * (len(coordinates) <= TITLED_POINTS)
+                # On its middle, a name would hide the whole of a small, tight group.
+                lift = 18 * (len(coordinates) <= _SPARSE_POINTS)
                 tags.append(
                     place
                     | style

@@ -8,16 +8,13 @@ import numpy as np
 import streamlit as st
 
 import lexiscope
-from lexiscope.core.embeddings.encoding import NOT_THEMES, encoding_seconds
+from lexiscope.core.embeddings.encoding import NOT_THEMES
 from lexiscope.core.embeddings.glimpse import first_map
 from lexiscope.core.embeddings.maps import LAYOUTS, Map
-from lexiscope.core.runtime import estimates
-from lexiscope.core.runtime.recipes import Recipe
-from lexiscope.core.runtime.results import is_known
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, controls, markup, tables
-from ..frame import columns, filters, labels_controls, url
+from ..frame import columns, filters, labels_controls, url, waiting
 from ..frame.steps import cached, note, step
 from ..frame.texts import Texts
 from . import drawing, found, space
@@ -27,7 +24,6 @@ from .space import WordSpace
 
 _LISTED = 50
 _TSNE_FROM = 50
-_SAMPLE_FIRST_SECONDS = 10
 _ALT = "Documents placed by meaning"
 
 
@@ -147,14 +143,14 @@ def _places(
     """Before long work, `meanwhile` gets what a first map can be made from."""
     is_shown = False
     if isinstance(source, str):
-        if is_shown := encoding_seconds(tokens.corpus, source, NOT_THEMES) > _SAMPLE_FIRST_SECONDS:
+        if is_shown := waiting.is_long(
+            lexiscope.encode, tokens.corpus, source, leave_out=NOT_THEMES
+        ):
             meanwhile(source)
         points = space.sentence_points(tokens, source, NOT_THEMES)
     else:
         points = source.points
-    seconds = estimates.seconds(Recipe(lexiscope.project, (points, *layout), {}))
-    is_slow = seconds > _SAMPLE_FIRST_SECONDS and not is_known(lexiscope.project, points, *layout)
-    if is_slow and not is_shown:
+    if not is_shown and waiting.is_long(lexiscope.project, points, *layout):
         meanwhile(points)
     places = step("places", lexiscope.project, points, *layout, doing="Drawing the map")
     note("result", "places.coordinates", places.coordinates)
@@ -187,8 +183,8 @@ def show(texts: Texts, tokens: Tokens) -> None:
         query = QUERY.control(placeholder=QUERY.label, label_visibility="collapsed")
         with (options := controls.options("Map options")):
             layout = _layout(len(tokens))
-    waiting, early = st.container(), st.empty()
-    with waiting:
+    working, early = st.container(), st.empty()
+    with working:
         places = _places(tokens, source, layout, partial(_sample_first, texts, tokens, place=early))
         plot = Plot(places, None, *_groups(tokens, source, options, row))
     early.empty()

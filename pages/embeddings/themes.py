@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import streamlit as st
 
-from lexiscope import InputError
-from lexiscope.core.embeddings.encoding import NOT_THEMES, encoding_seconds
+from lexiscope import InputError, encode
+from lexiscope.core.embeddings.encoding import NOT_THEMES
 from lexiscope.core.text.tokens import Tokens
 from lexiscope.core.topics.themes import Topics
 
@@ -18,7 +18,7 @@ from ..frame import columns, filters, url
 from ..frame.steps import quick, step
 from ..frame.texts import Texts
 from ..frame.visit import CURRENT
-from ..frame.waiting import PATIENCE_SECONDS
+from ..frame.waiting import is_long
 from . import found, space
 from .found import Found
 from .parameters import METHOD, NAMES, THEME
@@ -30,7 +30,8 @@ _BY_MEANING = (
 )
 _BY_WORDS = (
     "Themes are words that occur together, stop words, links, mentions and numbers aside. "
-    "A document can have weight in several, and counts for its heaviest."
+    "A document can have weight in several: Share is of all the weight, and Documents counts "
+    "those whose heaviest it is."
 )
 
 
@@ -131,7 +132,7 @@ def _documents(texts: Texts, topics: Topics, theme: int) -> None:
         whole=whole,
         whole_height=count,
         hide=("Number",),
-        note=f"The most typical. The download has all {count:,}.",
+        note=f"Typical ones. All {count:,}:",
     )
 
 
@@ -169,7 +170,7 @@ def show(texts: Texts, tokens: Tokens) -> None:
     if model:
         space.encoder(tokens, row)
         hint = st.empty()
-        if encoding_seconds(tokens.corpus, model, NOT_THEMES) > PATIENCE_SECONDS:
+        if is_long(encode, tokens.corpus, model, leave_out=NOT_THEMES):
             hint.caption("For themes at once, from the words alone, choose NMF.")
         space.sentence_points(tokens, model, NOT_THEMES)
         hint.empty()

@@ -46,6 +46,11 @@ class TestWithTheModel:
         assert sentiment_of("", "???").tolist() == [0.5, 0.5]
         assert sentiment_of("A lovely start. " * 70 + "It is awful and broken. " * 150) < 0.1
 
+    def test_links_and_mentions_move_no_verdict(self):
+        assert sentiment_of("@united", "http://t.co/8dcc1817").tolist() == [0.5, 0.5]
+        tweet, plain = sentiment_of("@air nice view http://t.co/8dcc1817", "nice view")
+        assert logit(tweet) == approx(logit(plain), abs=0.1)
+
     def test_the_words_that_moved_a_verdict(self):
         corpus = lexiscope.Corpus.from_texts(["Fine.", "It never understands me."])
         verdict = lexiscope.explain_sentiment(0, corpus.take([1]))

@@ -1,5 +1,7 @@
 import numpy as np
+import polars as pl
 import pytest
+from sklearn.metrics import normalized_mutual_info_score
 
 import lexiscope
 from lexiscope.core.embeddings import clusters
@@ -51,3 +53,11 @@ def test_names_are_phrases_without_links_mentions_numbers_or_stems():
     found = distinctive_phrases(tokens, np.repeat([0, 1], 4), 2)
     assert [own[0] for own in found] == ["exchange rates", "top up"]
     assert not set("@/0124") & set("".join(found[0] + found[1]))
+
+
+def test_clusters_of_word_vectors_follow_meaning_not_length(shared):
+    table = pl.read_csv(shared / "data/tables/banking77.csv").gather_every(2)
+    vectors = lexiscope.load_vectors(shared / "data/vectors/google-news-sample.bin.gz")
+    tokens = tokens_of(table["text"])
+    labels = lexiscope.cluster(tokens, lexiscope.embed(tokens, vectors, "tfidf"), 30).labels
+    assert normalized_mutual_info_score(table["category"], labels) > 0.5

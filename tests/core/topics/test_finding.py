@@ -102,6 +102,12 @@ def test_thirty_themes_follow_the_classes_of_banking77(english, shared):
     assert normalized_mutual_info_score(table["category"], weights.argmax(axis=1)) > 0.7
 
 
+def test_no_theme_of_real_reviews_takes_a_third_of_them(shared):
+    reviews = pl.read_csv(shared / "data/tables/alexa.tsv", separator="\t")["verified_reviews"]
+    topics = lexiscope.find_topics(tokens_of(reviews.drop_nulls()), "nmf", 6)
+    assert topics.summary()["Documents"].max() < len(reviews) / 3
+
+
 def test_topics_with_one_name_merge():
     texts = ["cat"] * 4 + ["dog"] * 3 + ["ant"] * 2
     topics = lexiscope.find_topics(tokens_of(texts), "nmf", 3)

@@ -40,7 +40,7 @@ def test_uploaded_vectors_are_named_by_the_link(arrive, tmp_path):
 
 def test_a_themes_download_holds_every_document(arrive):
     visitor = arrive("/embeddings?view=topics&model=nmf&topics=2")
-    count = visitor.main.get_by_text("The download has all").inner_text().split()[-1].strip(".")
+    count = visitor.main.get_by_text("Typical ones. All").inner_text().split()[-1].strip(":")
     with visitor.page.expect_download() as download:
         visitor.main.locator("[class*=download_topic-documents_CSV] button:visible").click()
     assert int(count) > 100
