@@ -8,6 +8,9 @@ import polars as pl
 
 from ..runtime import progress
 from ..runtime.arrays import look_up, offsets_of, rows_of
+from ..runtime.errors import InputError
+from ..runtime.estimates import takes
+from ..runtime.memory import require_memory
 from ..runtime.results import recall
 from . import tagging
 from .passages_layout import covered
@@ -15,6 +18,8 @@ from .patterns_words import Lexicon, Step, Steps, spelled, term_of_spelling
 from .tokens import Tokens
 
 _FEW = 4  # up to this many searches each read the text; more share one reading
+# Overlapping matches may cover the text this many times, which bounds a pattern's time and memory.
+_MOST_COVER, _SMALL_TEXT = 6, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +52,15 @@ class Matches:
         own = self.take(slice(*np.searchsorted(self.starts, edges)))
         return own.starts - edges[0], own.stops - edges[0]
 
+    @takes(lambda self: int((self.stops - self.starts - 0.9).sum()) / 2e6)
     def forms(self) -> pl.DataFrame:
         """What was matched (Match), and how often (Count), commonest first."""
         words, widths = spelled(self.tokens), self.stops - self.starts
+        # Single words make few forms. Runs can make one each.
+        size = int(widths[widths > 1].sum()) * 30
+        require_memory(size, "Listing what this pattern matched", "put a word in it")
         tables = [pl.DataFrame(schema={"Match": pl.String, "Count": pl.Int64})]
-        for width in np.flatnonzero(np.bincount(widths)):
+        for width in progress.over(np.flatnonzero(np.bincount(widths)).tolist()):
             starts = self.starts[widths == width]
             runs = pl.DataFrame({str(at): words.ids[starts + at] for at in range(width)})
             counted = runs.group_by(runs.columns).len()
@@ -176,7 +185,12 @@ def match(lexicon: Lexicon, patterns: list[list[Steps]]) -> list[Matches]:
     found = []
     for ways, anchored in zip(patterns, anchors, strict=True):
         progress.report()
-        each = zip(ways, anchored, strict=True)
-        parts = [_follow(lexicon, steps, at, positions(step)) for steps, (at, step) in each]
+        parts, room = [], _MOST_COVER * max(len(lexicon.words.ids), _SMALL_TEXT)
+        for steps, (at, step) in zip(ways, anchored, strict=True):
+            parts.append(_follow(lexicon, steps, at, positions(step)))
+            if (room := room - len(parts[-1]) * len(steps)) < 0:
+                raise InputError(
+                    f"This pattern matches the whole text over {_MOST_COVER} times: put a word in it."
+                )
         found.append(parts[0] if len(parts) == 1 else _outermost(merged(lexicon.tokens, parts)))
     return found

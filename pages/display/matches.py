@@ -18,7 +18,8 @@ _FORMS_SHOWN, _FORMS_LISTED, _PATTERNS_SHOWN = 12, 300, 6
 
 def show(tokens: Tokens, pattern: str, named: str = "") -> None:
     """Nothing for a plain word that found only itself. `named` tells several patterns apart."""
-    forms = cached(patterns.Matches.forms, cached(lexiscope.find, tokens, pattern))
+    found = cached(lexiscope.find, tokens, pattern)
+    forms = cached(patterns.Matches.forms, found, doing="Listing the matches")
     if len(forms) <= patterns.is_plain(pattern):
         return
 

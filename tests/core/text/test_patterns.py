@@ -139,6 +139,13 @@ def test_a_bad_pattern_is_refused_with_its_place(pattern, place, cause):
         forms(pattern)
 
 
+def test_a_pattern_that_matches_everything_many_times_over_is_refused():
+    tokens = tokens_of(["a b " * 50_000])
+    assert len(find(tokens, "* * * * *")) == 100_000 - 4
+    with pytest.raises(InputError, match="put a word in it"):
+        find(tokens, "[]{1,8} []{1,8}")
+
+
 def test_a_regex_that_would_backtrack_for_ever():
     assert forms("/(a+)+b/", ["a" * 5000 + " aab"]) == {"aab": 1}
 
