@@ -10,7 +10,7 @@ import lexiscope
 from lexiscope.core.groups.comparison import Comparison
 from lexiscope.core.groups.measures import MEASURES
 
-from ..display import markup, tables
+from ..display import markup, matches, tables
 from ..frame import columns, filters, labels_controls, url
 from ..frame.steps import note, step
 from ..frame.texts import Texts
@@ -57,7 +57,7 @@ def _key_terms(texts: Texts, found: Comparison, selected: int | None) -> None:
             keys.head(most),
             f"key-{variable}",
             tables.term(heading),
-            whole=keys,
+            whole=keys.rename({"Here": f"Count in {part}", "Rest": "Count in all the rest"}),
             hide=("Log-likelihood", "Log ratio"),
             title=f"Key {variable} of {part}",
         )
@@ -135,6 +135,7 @@ def show() -> None:
                 f"Left out for having no {lacking}: {markup.counted(found.left_out, 'document')}."
             )
         if words := asked.get("words"):
+            matches.show_each(texts.tokens, words)
             if not found.amount.any():
                 markup.problem(
                     "These words are not in these texts: try others, or a pattern like sound*"
@@ -142,6 +143,8 @@ def show() -> None:
             columns.add_button(
                 "count", words[0], label="Add the count of these words as a column", words=words
             )
+        if found.measure == "share" and all(r.kind != "topic" for r in columns.known().values()):
+            columns.add_button("topic", "theme", label="Find themes, to compare their shares")
         if selected is not None:
             _point(texts, found, selected, asked.get("column"))
         with st.expander("The numbers", icon=":material/table:"):

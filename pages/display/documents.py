@@ -17,12 +17,17 @@ def shown_value(texts: Texts, name: str, row: int) -> str:
 
 
 def document_link(
-    texts: Texts, row: int, position: int | None = None, most: int = 100, query: str = ""
+    texts: Texts,
+    row: int,
+    position: int | None = None,
+    most: int = 100,
+    query: str = "",
+    label: str = "",
 ) -> Html:
     whole = texts.corpus.title[int(row)]
     title = link(
         url.to_reader(row, position) + f"&{urlencode({'q': query})}" * bool(query),
-        shortened(whole, most),
+        label or shortened(whole, most),
         title=whole[:200] * (len(whole) > most),
     )
     if texts.colour and (value := shown_value(texts, texts.colour, row)):
@@ -32,4 +37,8 @@ def document_link(
 
 def document_opening(texts: Texts, row: int, most: int = 150) -> Html:
     opening = shortened(texts.corpus.text.slice(row, 1).str.slice(0, most + 1).item(), most)
+    title = texts.corpus.title[int(row)]
+    if title.endswith("…") and " ".join(opening.split()).startswith(title[:-1]):
+        # The title is only the text's first words.
+        return document_link(texts, row, label=opening)
     return joined([document_link(texts, row), tag("div", opening, kind="soft", dir="auto")])

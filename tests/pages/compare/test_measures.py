@@ -34,3 +34,12 @@ def test_a_point_shows_its_arithmetic_its_documents_and_its_groups_key_words():
 def test_every_measure_is_drawn_over_every_axis(measure, axes):
     app = visit(f"/compare?measure={measure}&{axes}&point=1", corpus=reviews())
     assert app.get("plotly_chart") and not problems(app)
+
+
+def test_themes_can_be_found_from_here():
+    texts = ["cat purrs", "dog barks", "cat purrs loudly", "dog barks loudly"] * 3
+    corpus = link_to(*texts, shop=list("ab") * 6)
+    app = visit("/compare?measure=share&by=shop", corpus=corpus)
+    press(app, "Find themes")
+    assert widget(app, "of").value == "theme" and not problems(app)
+    assert sorted(scripts_result(app)["Count"]) == [0, 0, 6, 6]
