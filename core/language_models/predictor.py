@@ -103,7 +103,7 @@ class Predictor:
         if not total and not alpha:
             name = "The context was never seen, so all words are alike"
             return [Line(name, equation("P", "1 / <D>", result, D=size))]
-        name = f"The context was seen {total:,} times, and this word followed it {count:,} times"
+        name = f"Times the context was seen: {total:,}. Times this word followed it: {count:,}"
         worked = equation(
             "P", _ADDITIVE, result, together=count, context=total, alpha=alpha, D=size
         )

@@ -16,7 +16,8 @@ from ..runtime.memory import require_memory
 from ..runtime.results import recall
 from ..terms.weights import weigh, with_values
 from ..text.ngrams import orders
-from ..text.tokens import Tokens, count_matrix
+from ..text.sequences import count_matrix
+from ..text.tokens import Tokens
 from .joining import Join, row_cosines
 from .keywords import CosineIndex
 from .pairs import Pairs, closest_pairs

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from ..runtime.arrays import divide, largest, look_up, unit_rows
@@ -19,7 +20,7 @@ from ..text.query import Query
 from ..text.tokens import Tokens
 
 K1, B = 1.2, 0.75
-_MOST_WORKED_OUT = 12
+_MOST_WORKED_OUT, _MOST_PRODUCTS = 12, 8
 _DAMPING = rf"K = {K1} \left({1 - B} + {B} \times \frac{{<length>}}{{<average>}}\right) = <K>"
 _IDF = r"\text{idf} = \ln\left(1 + \frac{<N> - <df> + 0.5}{<df> + 0.5}\right) = <idf>"
 _SHARE = r"<idf> \times \frac{<tf>}{<tf> + <K>} = <share>"
@@ -131,25 +132,30 @@ class CosineIndex(KeywordIndex):
         columns, counts = term_counts(self.tokens, words)
         query = np.zeros(self.matrix.shape[1])
         query[columns] = self._unscaled(columns, counts)
-        return cosine_formula(query, self._document(document))
+        return cosine_formula(query, self._document(document), self.tokens.vocabulary)
 
     def pair_formula(self, one: int, other: int) -> list[Line]:
-        return cosine_formula(self._document(one), self._document(other))
+        return cosine_formula(self._document(one), self._document(other), self.tokens.vocabulary)
 
 
-def cosine_formula(x: np.ndarray, y: np.ndarray) -> list[Line]:
+def cosine_formula(x: np.ndarray, y: np.ndarray, terms: pl.Series | None = None) -> list[Line]:
     def length(name: str, vector: np.ndarray) -> str:
         weights = np.sort(np.abs(vector[vector != 0]))[::-1]
         squares = sum_of(map(squared, weights[:13]), most=12)
         return rf"\|{name}\| = \sqrt{{{squares}}} = {number(float(np.linalg.norm(vector)))}"
 
-    shared = np.flatnonzero(x * y)[:7]
-    products = sum_of(rf"{number(x[at])} \times {number(y[at])}" for at in shared)
+    shared = np.flatnonzero(x * y)
+    shared = shared[largest((x * y)[shared], _MOST_PRODUCTS + 1)]
+    products = sum_of((rf"{number(x[at])} \times {number(y[at])}" for at in shared), _MOST_PRODUCTS)
+    multiply = "Multiply matching weights"
+    if terms is not None and len(shared):
+        named = ", ".join(f"“{term}”" for term in terms.gather(shared[:_MOST_PRODUCTS]))
+        multiply = f"Multiply the weights of {named}{' …' * (len(shared) > _MOST_PRODUCTS)}"
     dot, x_length, y_length = float(x @ y), float(np.linalg.norm(x)), float(np.linalg.norm(y))
     worked = fill(r"\frac{<dot>}{<x> \times <y>}", dot=dot, x=x_length, y=y_length)
     cosine = number(float(divide(dot, x_length * y_length)))
     return [
-        Line("Multiply matching weights", rf"x \cdot y = {products} = {number(dot)}"),
+        Line(multiply, rf"x \cdot y = {products} = {number(dot)}"),
         Line("The length of the first vector", length("x", x)),
         Line("The length of the second", length("y", y)),
         Line("The cosine", rf"\frac{{x \cdot y}}{{\|x\| \, \|y\|}} = {worked} = {cosine}"),

@@ -1,6 +1,7 @@
 """The search methods, and the ranking that they all share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..embeddings.choice import default_vectors
@@ -21,6 +22,13 @@ from .sentences import SentenceIndex
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
+
+# A query with this many words outside quotation marks is prose, not keywords.
+_PROSE_WORDS = 8
+_QUOTED_IN_PROSE = (
+    "In a question or a long query, quotation marks are only punctuation. "
+    "To require the phrase, give it with a few keywords."
+)
 
 
 class Options(NamedTuple):
@@ -72,6 +80,15 @@ METHODS = {
 }
 
 
+def _as_prose(query: Query, typed: str) -> Query:
+    """A sentence quotes a term to mention it, and the best answer may well use another."""
+    is_prose = len(query.plain) >= _PROSE_WORDS or typed.rstrip().endswith(("?", "？", "؟"))
+    if not (is_prose and query.required and query.plain) or query.patterns:
+        return query
+    text = query.text if query.excluded else typed
+    return replace(query, text=text, required=[], loose=query.words, notes=[_QUOTED_IN_PROSE])
+
+
 def _seconds(tokens: Tokens, method: str, model: str | None, **_: object) -> float:
     chosen = choose(METHODS, method, "search method")
     seconds = lsa_seconds(tokens) if chosen.by_meaning else len(tokens.ids) / 30_000_000
@@ -97,12 +114,15 @@ class Searcher:
         vectors: "KeyedVectors | None" = None,
         model: str | None = None,
     ) -> None:
-        build = choose(METHODS, method, "search method").build
-        self.tokens = tokens.require_terms()
-        self.index = build(Options(tokens, tf, idf, vectors, model))
+        chosen = choose(METHODS, method, "search method")
+        self.tokens, self._reads_prose = tokens.require_terms(), chosen.needs_model
+        self.index = chosen.build(Options(tokens, tf, idf, vectors, model))
 
     def rank(self, query: str) -> Ranking:
-        return Ranking(self.tokens, self.index, parse(self.tokens, query))
+        read = parse(self.tokens, query)
+        return Ranking(
+            self.tokens, self.index, _as_prose(read, query) if self._reads_prose else read
+        )
 
     def search(self, query: str, k: int = 10) -> Hits:
         return self.rank(query).best(k)

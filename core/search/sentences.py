@@ -12,6 +12,8 @@ from ..text.analyzer import Word
 from ..text.query import Query
 from .keywords import Answer, Index
 
+_MOST_FORMS = 30
+
 
 class SentenceIndex(Index):
     def __init__(self, corpus: Corpus, model: str) -> None:
@@ -25,7 +27,8 @@ class SentenceIndex(Index):
         """Zeros if the query asks for nothing. A pattern stands for the words that it matched."""
         text = query.text.strip()
         if query.patterns:
-            text = " ".join(dict.fromkeys(word.spelling for word in query.words[:30]))
+            words = query.plain + query.words[:_MOST_FORMS]
+            text = " ".join(dict.fromkeys(word.spelling for word in words))
         if not text:
             return np.zeros(self.passages.vectors.shape[1], dtype=np.float32)
         return encode_texts([text], self.model)[0]

@@ -28,6 +28,13 @@ def _rows(texts: Texts, index: CosineIndex, order: str, shown: range) -> list[in
     return ordered[shown.start - first : shown.stop - first].tolist()
 
 
+def _closest(rows: list[int], others: np.ndarray) -> tuple[int, int]:
+    if len(rows) < 2:
+        return rows[0], int(not rows[0])
+    one, other = divmod(int(np.nanargmax(others)), len(rows))
+    return rows[one], rows[other]
+
+
 def show(texts: Texts) -> None:
     methods.require_two(texts)
     with (row := controls.row()):
@@ -66,7 +73,7 @@ def show(texts: Texts) -> None:
     tables.downloads("cosines", lambda: tables.matrix(rows, cosines, names), cosines.shape)
     with st.container(border=True):
         with controls.row():
-            one = DOC.using(corpus=texts.corpus, default=rows[0], label="The cosine of").control()
-            second = rows[1] if len(rows) > 1 else int(not rows[0])
+            first, second = _closest(rows, others)
+            one = DOC.using(corpus=texts.corpus, default=first, label="The cosine of").control()
             other = OTHER.using(corpus=texts.corpus, default=second, label="and").control()
         markup.formula(index.pair_formula(one, other))

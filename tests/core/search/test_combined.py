@@ -25,12 +25,14 @@ def test_ranking_quality_on_cisi(shared, english):  # noqa: F811
     folder, relevant = shared / "data/cisi", defaultdict(list)
     for query, document, *_ in map(str.split, (folder / "CISI.REL").read_text().splitlines()):
         relevant[int(query) - 1].append(int(document) - 1)
-    queries = [
-        re.sub(r"[^\w\s.,]", " ", text) for text in titles_and_abstracts(folder / "CISI.QRY")
-    ]
+    questions = list(titles_and_abstracts(folder / "CISI.QRY"))
+    # To the keyword methods, quotation marks make a phrase that must occur.
+    keywords = [text.replace('"', " ") for text in questions]
     texts = list(titles_and_abstracts(folder / "CISI.ALL"))
     tokens = tokens_of(texts, stop_words="english", stem="english")
     for method in ("bm25", "lsa", "hybrid", "sentence", "combined"):
         search = lexiscope.Searcher(tokens, method).search
+        queries = questions if method in ("sentence", "combined") else keywords
         mean = np.mean([ndcg(search(queries[at]).documents, own) for at, own in relevant.items()])
         check_against_the_docs(f"CISI, `{method}`", mean, 0.008)
+    assert mean >= 0.455

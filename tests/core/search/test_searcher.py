@@ -115,6 +115,13 @@ def test_shares_and_formulas_come_to_the_score(method, vectors, texts, query):
         assert last_value(ranking.formula(document)) == as_shown(score)
 
 
+def test_a_cosine_names_the_shared_words_largest_first():
+    tokens = tokens_of(["ant bee bee cat", "ant bee bee bee dog"])
+    name, worked = lexiscope.Searcher(tokens, "counts").index.pair_formula(0, 1)[0]
+    assert name == "Multiply the weights of “bee”, “ant”"
+    assert worked == r"x \cdot y = 2 \times 3 + 1 \times 1 = 7"
+
+
 def test_hybrid_is_the_mean_of_its_halves():
     tokens = tokens_of(random_texts(30))
     bm25, lsa, hybrid = (

@@ -55,6 +55,22 @@ def test_phrases_and_exclusions_still_hold(method):
 
 
 @pytest.mark.parametrize("method", ["sentence", "combined"])
+@pytest.mark.parametrize(
+    "query", ['Who was "savaged"?', 'I look for a story in which somebody is "savaged" by a dog']
+)
+def test_quotation_marks_in_prose_require_nothing(method, query):
+    found, unquoted = ranking(method, query), ranking(method, query.replace('"', ""))
+    assert found.best().documents[0] in unquoted.best(2).documents
+    assert "only punctuation" in found.query.notes[0]
+
+
+def test_a_broad_pattern_leaves_room_for_the_other_words():
+    texts = [" ".join(f"w{at}" for at in range(40)), "The dog barked.", "Stocks fell."]
+    with_dog, with_stocks = (ranking("sentence", f"w* {w}", texts) for w in ("dog", "stocks"))
+    assert with_dog.scores[1] > with_stocks.scores[1]
+
+
+@pytest.mark.parametrize("method", ["sentence", "combined"])
 @pytest.mark.parametrize("count", [2, 4])
 def test_more_like_this(method, count):
     texts = [TEXTS[2], TEXTS[1], TEXTS[0], TEXTS[3]][:count]
