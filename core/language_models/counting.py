@@ -4,18 +4,14 @@ All the n-grams behind one prediction share its previous word. So predictions ar
 blocks by that word, and each block is counted alone: in the processor's cache, on any core.
 """
 
-from collections.abc import Callable
-from itertools import count as counter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from ..runtime import progress
-from ..runtime.arrays import THREADS, in_threads, look_up, narrowed
-from .lexicon import Stream, tally
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from ..runtime.arrays import THREADS, in_steps, look_up, narrowed
+from ..text.sequences import tally
+from .lexicon import Stream
 
 _BLOCK = 60_000
 # A block's number and a place within a stretch of the text share one 32-bit key.
@@ -38,18 +34,6 @@ class Level(NamedTuple):
 class Block(NamedTuple):
     levels: list[Level]  # from n = 2
     asked_at: np.ndarray
-
-
-def each(work: Callable[[Item], Result], items: list[Item]) -> list[Result]:
-    """`work` on every item, on all cores, with progress."""
-    finished = counter(1)
-
-    def reported(item: Item) -> Result:
-        result = work(item)
-        progress.report(next(finished) / len(items))
-        return result
-
-    return in_threads(reported, items)
 
 
 def deal(stream: Stream) -> list[list[np.ndarray]]:
@@ -75,7 +59,7 @@ def deal(stream: Stream) -> list[list[np.ndarray]]:
         keys += np.uint32(first)
         return np.split(keys, cuts)
 
-    stretches = each(sort_stretch, list(range(1, len(words), stretch)))
+    stretches = in_steps(sort_stretch, list(range(1, len(words), stretch)))
     blocks = [list(parts) for parts in zip(*stretches, strict=True) if any(map(len, parts))]
     # The largest first, so that the cores finish together.
     return sorted(blocks, key=lambda parts: -sum(map(len, parts)))

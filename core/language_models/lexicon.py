@@ -9,20 +9,13 @@ from ..runtime.arrays import even_batches, in_threads, look_up
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 from ..terms.counts import find_sorted
+from ..text.sequences import tally
 from ..text.tokens import Sequences
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 _BATCH = 1_000_000
 # What each token costs to encode and deal, and at each level of the largest blocks.
 _TOKEN_BYTES, _LEVEL_BYTES = 14, 2
-
-
-def tally(ids: np.ndarray, size: int) -> np.ndarray:
-    """`np.bincount` in batches, because it first copies the ids at twice their width."""
-    counts, step = np.zeros(size, dtype=np.int64), max(_BATCH, 4 * size)
-    for start in range(0, len(ids), step):
-        counts += np.bincount(ids[start : start + step], minlength=size)
-    return counts
 
 
 class Lexicon:

@@ -14,6 +14,7 @@ from ..runtime.arrays import largest, offsets_of
 from ..runtime.errors import InputError
 from ..runtime.estimates import takes
 from ..text.analyzer import Analyzer
+from ..text.scans import text_bytes
 from .lexicon import END
 from .sampling import draw, tempered
 
@@ -47,7 +48,7 @@ def sample_of(text: pl.Series, size: int | None, seed: int = 0) -> tuple[np.ndar
 
 
 def _seconds(corpus: Corpus, sample: int | None, **_: object) -> float:
-    return 1 + min(int(corpus.text.str.len_bytes().sum()), sample or np.inf) / gpt2.BYTES_A_SECOND
+    return 1 + min(text_bytes(corpus), sample or np.inf) / gpt2.BYTES_A_SECOND
 
 
 @takes(_seconds)

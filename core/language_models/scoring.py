@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..runtime import progress
-from ..runtime.arrays import offsets_of
+from ..runtime.arrays import in_steps, offsets_of
 from ..runtime.errors import choose
 from ..runtime.settings import MEGABYTE, settings
-from .counting import Block, Level, count_block, deal, each, unigrams
+from .counting import Block, Level, count_block, deal, unigrams
 from .lexicon import Stream
 from .smoothing import (
     HIGHEST,
@@ -94,7 +94,7 @@ def _fit(
             counts[at] = block, found
         return found._replace(lower_counts=[])
 
-    return KneserNey(stream, each(tallied, list(range(len(dealt))))), counts
+    return KneserNey(stream, in_steps(tallied, list(range(len(dealt))))), counts
 
 
 def fit_kneser_ney(stream: Stream) -> KneserNey:
@@ -124,7 +124,9 @@ def score(
         dealt = deal(stream)
     if not kneser_ney:
         with progress.part(0.1, 1):
-            kept = each(lambda parts: list(map(keep, _counted(count_block(stream, parts)))), dealt)
+            kept = in_steps(
+                lambda parts: list(map(keep, _counted(count_block(stream, parts)))), dealt
+            )
         return [(keep(first),), *zip(*kept, strict=True)], None
 
     # The discounts depend on every block, so each is either held until then or counted again.
@@ -138,7 +140,7 @@ def score(
         return list(map(keep, _interpolated(block, tallied, smoother.discounts, below)))
 
     with progress.part(0.6, 1):
-        kept = each(scored, list(range(len(dealt))))
+        kept = in_steps(scored, list(range(len(dealt))))
     return [(keep(first),), *zip(*kept, strict=True)], smoother
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..runtime.arrays import divide, narrowed
 from ..runtime.errors import InputError
+from ..text.sequences import tally
 from .counting import Block, Level, unigrams, words_before
-from .lexicon import Stream, tally
+from .lexicon import Stream
 
 SMOOTHINGS = {"additive": "Additive", "kneser-ney": "Kneser-Ney"}
 # For counts of 0, 1, 2, and 3 or more, where a text is too small to estimate them from.

@@ -49,7 +49,7 @@ def _weighted(*scores: np.ndarray) -> np.ndarray:
     return np.array([weight * _Scale.of(own).scaled() for (_, weight, _), own in parts])
 
 
-def _for_ranking(tokens: Tokens) -> Tokens:
+def content_stems(tokens: Tokens) -> Tokens:
     """Without stop words and stemmed, whatever the settings: keywords rank much better so."""
     words = tokens.content if len(tokens.content.ids) else tokens
     if words.analyzer.stem or words.analyzer.lemmas:
@@ -59,7 +59,7 @@ def _for_ranking(tokens: Tokens) -> Tokens:
 
 class CombinedIndex(Index):
     def __init__(self, tokens: Tokens, sentences: SentenceIndex) -> None:
-        self.tokens, self.sentences = _for_ranking(tokens), sentences
+        self.tokens, self.sentences = content_stems(tokens), sentences
         self.keywords, self.related = recall(Bm25Index, self.tokens), recall(LsaIndex, self.tokens)
 
     def knows(self, word: Word) -> bool:

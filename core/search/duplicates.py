@@ -25,6 +25,7 @@ from .pairs import Pairs, closest_pairs
 MEASURES = {"wording": "Shared wording", "tfidf": "TF-IDF cosine", "counts": "Count cosine"}
 _MOST_WORK = 40_000_000_000
 _TOKEN_BYTES = 90
+_NAMED_COPIES, _TEXTS_A_GROUP = 3, 4
 _OVERLAP = r"\frac{<shared>}{\sqrt{<one> \times <other>}} = <value>"
 
 
@@ -75,6 +76,21 @@ class Duplicates:
                 "Text": self.corpus.text.gather(rows),
             }
         )
+
+    def distinct_texts(self, group: int = 0) -> pl.DataFrame:
+        """A row for each set of exact copies: all of one group's, or the first few of every group's.
+
+        `Again` numbers a few of the copies, and `Rest` counts the rows left out after this one.
+        """
+        same = pl.Series("same", self.corpus.copies[self.members])
+        again = pl.col("Number").slice(1, _NAMED_COPIES).alias("Again")
+        sets = self.table().drop("Text").group_by(same, maintain_order=True)
+        rows = sets.agg(pl.all().first(), again).drop("same")
+        if group:
+            return rows.filter(pl.col("Group") == group).with_columns(Rest=0)
+        place = pl.int_range(1, pl.len() + 1).over("Group")
+        rest = (pl.len().over("Group") - place) * (place == _TEXTS_A_GROUP)
+        return rows.with_columns(Rest=rest).filter(place <= _TEXTS_A_GROUP)
 
 
 def _link(groups: np.ndarray, one: np.ndarray, other: np.ndarray) -> None:

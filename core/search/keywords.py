@@ -142,7 +142,8 @@ def cosine_formula(x: np.ndarray, y: np.ndarray, terms: pl.Series | None = None)
     def length(name: str, vector: np.ndarray) -> str:
         weights = np.sort(np.abs(vector[vector != 0]))[::-1]
         squares = sum_of(map(squared, weights[:13]), most=12)
-        return rf"\|{name}\| = \sqrt{{{squares}}} = {number(float(np.linalg.norm(vector)))}"
+        # A root sign would keep the sum from wrapping on a narrow screen.
+        return rf"\|{name}\| = ({squares})^{{1/2}} = {number(float(np.linalg.norm(vector)))}"
 
     shared = np.flatnonzero(x * y)
     shared = shared[largest((x * y)[shared], _MOST_PRODUCTS + 1)]

@@ -8,7 +8,7 @@ import numpy as np
 from ..embeddings.matching import term_rows, typed_rows
 from ..embeddings.pooling import embed, query_vectors
 from ..runtime import progress
-from ..runtime.arrays import divide, unit_rows
+from ..runtime.arrays import divide, row_lengths, unit_rows
 from ..runtime.estimates import takes
 from ..runtime.formulas import Line
 from ..runtime.memory import require_memory
@@ -57,7 +57,7 @@ class PointIndex(WordIndex):
 
 def _without_noise(points: np.ndarray) -> np.ndarray:
     """What lies outside the kept axes is rounding error, which scaled up would match at random."""
-    points[np.einsum("ij,ij->i", points, points) < NOISE**2] = 0
+    points[row_lengths(points) < NOISE] = 0
     return points
 
 
@@ -79,7 +79,7 @@ class LsaIndex(PointIndex):
             points, axes = truncated_svd(table.matrix, self.dimensions)
         self.tokens, self.idf, self.term_points = tokens, table.idf, _without_noise(axes)
         self.points = _without_noise(points)
-        self.points *= divide(1, np.sqrt(np.einsum("ij,ij->i", points, points)))[:, None]
+        self.points *= divide(1, row_lengths(points))[:, None]
 
     def knows(self, word: Word) -> bool:
         return word.term in self.tokens.index

@@ -1,5 +1,6 @@
 """One query's result: the documents in order, and why each stands where it does."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,10 +8,12 @@ import polars as pl
 
 from ..runtime.formulas import Line
 from ..runtime.ranking import Hits, best
+from ..text import passages
 from ..text import query as queries
 from ..text.passages import Original, Piece, Snippet
 from ..text.passages_layout import layout_of
 from ..text.tokens import Tokens
+from .combined import content_stems
 from .hybrid import HybridIndex
 from .keywords import Index
 from .meaning import EmbeddingIndex, WordPair
@@ -65,11 +68,18 @@ class Ranking:
         start, stop = self._answer.passage(document)
         return self.tokens.corpus.text.slice(document, 1).str.slice(start, stop - start).item()
 
+    def _content_marks(self, document: int) -> passages.Marks:
+        """A question is full of "the" and "to", which say nothing of why a passage matches."""
+        stems = content_stems(self.tokens)
+        words = stems.analyzer.words([word.spelling for word in self.query.loose])
+        terms = queries.marked_terms(stems, replace(self.query, loose=words))
+        return passages.marks(stems, document, terms, ())
+
     def _in_passage(self, document: int, span: tuple[int, int]) -> Snippet:
         text = self.tokens.corpus.text.slice(document, 1)
         edges = [text.str.head(at).str.len_bytes().item() for at in span]
         low, high = np.searchsorted(layout_of(self.tokens, document).starts, edges).tolist()
-        marks = queries.marks(self.tokens, self.query, document)
+        marks = self._content_marks(document)
         first = min(marks.between(low, high), default=low) - _LEAD
         first = max(low, min(first, high - _PASSAGE_WORDS))
         last, original = min(first + _PASSAGE_WORDS, high), Original(self.tokens, document)

@@ -62,6 +62,9 @@ def _second_text(texts: Texts) -> Sentences:
     if reference != texts.reference:
         uploads.where_kept(reference, "The second text's documents")
     second = step("second", lexiscope.open_corpus, reference)
+    if second.left_out:
+        place, reason = second.left_out[0]
+        markup.caption(f"{len(second.left_out):,} left out of it, such as {place}: {reason}")
     return step("held_out", lexiscope.sentences, texts.bare_tokens, second)
 
 

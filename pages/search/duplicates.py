@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import polars as pl
 import streamlit as st
 
 import lexiscope
@@ -19,31 +18,17 @@ from . import methods
 from .parameters import DOC, GROUP, MEASURE, OTHER, PAGE, PAIRS_IDF, TF, THRESHOLD
 
 _A_PAGE = 20
-_NAMED_COPIES, _TEXTS_A_GROUP = 3, 4
 
 
 def _why(one: int, other: int, value: float) -> markup.Html:
     return markup.link(url.link(doc=one + 1, other=other + 1), tables.rounded(value))
 
 
-def _distinct_texts(found: Duplicates, opened: int) -> pl.DataFrame:
-    """A row for each set of exact copies: all of one group's, or the first few of every group's."""
-    table = found.table().drop("Text")
-    same = pl.Series(found.corpus.copies[found.members])
-    copies = pl.col("Number").slice(1, _NAMED_COPIES).alias("Again")
-    rows = table.group_by(same.alias("same"), maintain_order=True).agg(pl.all().first(), copies)
-    if opened:
-        return rows.drop("same").filter(pl.col("Group") == opened).with_columns(Rest=0)
-    place = pl.int_range(1, pl.len() + 1).over("Group")
-    rest = (pl.len().over("Group") - place) * (place == _TEXTS_A_GROUP)
-    return rows.drop("same").with_columns(Rest=rest).filter(place <= _TEXTS_A_GROUP)
-
-
 def _groups(texts: Texts, found: Duplicates) -> None:
     count, grouped = int(found.group.max()), int(np.count_nonzero(found.group))
     exact = len(texts.corpus) - int(texts.corpus.copies.max()) - 1
     opened = GROUP.using(high=count).read()
-    distinct = cached(_distinct_texts, found, opened)
+    distinct = cached(found.distinct_texts, opened)
     with controls.row():
         st.markdown(
             f"**{markup.counted(count, 'group')}** hold{'s' * (count == 1)} {grouped:,} of the "

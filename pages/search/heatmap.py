@@ -1,12 +1,16 @@
 """The cosine of every pair among some documents."""
 
+import re
+
 import numpy as np
 import streamlit as st
 
 import lexiscope
+from lexiscope.core.reading.text import distinct
 from lexiscope.core.search.keywords import CosineIndex
 
 from ..display import charts, controls, markup, tables
+from ..display.documents import document_opening
 from ..frame import url
 from ..frame.steps import note, step
 from ..frame.texts import Texts
@@ -26,6 +30,18 @@ def _rows(texts: Texts, index: CosineIndex, order: str, shown: range) -> list[in
         st.caption(f"Ordered among documents {among.start + 1:,} to {among.stop:,}.")
     ordered = step("order", lexiscope.order_by_similarity, index.table, among, doing="Ordering")
     return ordered[shown.start - first : shown.stop - first].tolist()
+
+
+def _numbered(texts: Texts, rows: list[int]) -> tuple[list[str], list[str]]:
+    """The labels down and across. A title that is only a number gives way to the text."""
+    down, across = [], []
+    for at in rows:
+        number, name = str(at + 1), texts.corpus.title[at]
+        if bare := re.fullmatch(r"(?:Row|Document) ([\d,]+)", name):
+            number, name = bare[1], texts.corpus.text.slice(at, 1).str.slice(0, 100).item()
+        down.append(f"{number}. {markup.shortened(name, 100)}")
+        across.append(number)
+    return down, across
 
 
 def _closest(rows: list[int], others: np.ndarray) -> tuple[int, int]:
@@ -52,6 +68,7 @@ def show(texts: Texts) -> None:
     unlike = others[others < 0.9999]
     low, high = (unlike.min(), unlike.max()) if len(unlike) else (0, 1)
     titles, is_small = texts.corpus.title.gather(rows), len(rows) <= _MOST_WITH_NUMBERS
+    labels = (titles, titles) if is_small else _numbered(texts, rows)
     if not np.nansum(others) and built.options.get("idf") == "plain" and not index.table.idf.all():
         markup.problem(
             "These documents share only words that every document has, and the plain idf makes "
@@ -60,8 +77,7 @@ def show(texts: Texts) -> None:
     charts.heatmap(
         "cosines",
         others,
-        titles if is_small else [f"{at + 1}. {t}" for at, t in zip(rows, titles, strict=True)],
-        titles if is_small else [at + 1 for at in rows],
+        *labels,
         ("Document", "Document", "Cosine"),
         targets=[[url.link(doc=one + 1, other=other + 1) for other in rows] for one in rows],
         text=np.char.mod("%.4f", cosines) if is_small else None,
@@ -69,11 +85,12 @@ def show(texts: Texts) -> None:
         zmax=high or 1,
         hoverongaps=False,
     )
-    names = [f"Document {at + 1}" for at in rows]
+    names = distinct(titles)
     tables.downloads("cosines", lambda: tables.matrix(rows, cosines, names), cosines.shape)
     with st.container(border=True):
         with controls.row():
             first, second = _closest(rows, others)
             one = DOC.using(corpus=texts.corpus, default=first, label="The cosine of").control()
             other = OTHER.using(corpus=texts.corpus, default=second, label="and").control()
+        markup.show(document_opening(texts, one), document_opening(texts, other))
         markup.formula(index.pair_formula(one, other))

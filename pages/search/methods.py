@@ -29,7 +29,7 @@ def chosen(texts: Texts, parameter: Choice) -> Any:
     has_model = transformers.is_offered(sentence_model(texts.tokens))
     lacking = {name for name, method in METHODS.items() if method.needs_model and not has_model}
     offered = [name for name in parameter.options if name not in lacking - {parameter.read()}]
-    return parameter.control(offered=offered, width=205)
+    return parameter.control(offered=offered, width=225)
 
 
 def _options(texts: Texts, methods: tuple[str, ...]) -> dict[str, dict[str, Any]]:

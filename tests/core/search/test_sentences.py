@@ -64,6 +64,13 @@ def test_quotation_marks_in_prose_require_nothing(method, query):
     assert "only punctuation" in found.query.notes[0]
 
 
+@pytest.mark.parametrize("method", ["sentence", "combined"])
+def test_a_passage_marks_content_words_in_any_form(method):
+    texts = ["Well, the dogs went to the vet.", "Stocks fell."]
+    snippet = ranking(method, "what happened to the dog", texts).explain(0).snippet
+    assert [piece.text for piece in snippet.pieces if piece.position in snippet.marked] == ["dogs"]
+
+
 def test_a_broad_pattern_leaves_room_for_the_other_words():
     texts = [" ".join(f"w{at}" for at in range(40)), "The dog barked.", "Stocks fell."]
     with_dog, with_stocks = (ranking("sentence", f"w* {w}", texts) for w in ("dog", "stocks"))

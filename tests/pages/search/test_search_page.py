@@ -104,6 +104,14 @@ def test_the_heatmap_puts_alike_together_and_blanks_its_diagonal():
     assert cells["data"][0]["zmax"] == pytest.approx(2 / 6**0.5)
 
 
+def test_a_large_heatmap_names_untitled_documents_by_their_text():
+    app = visit(
+        "/search?view=heatmap&order=loaded", corpus=link_to(*(f"cat {n}" for n in range(8)))
+    )
+    layout = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
+    assert layout["yaxis"]["ticktext"][:2] == ["1. cat 0", "2. cat 1"]
+
+
 def test_without_the_model_bm25_stands_in(no_models):  # noqa: F811
     app = visit("/search?corpus=cafe&q=coffee&method=combined")
     assert "ranks by BM25" in shown(app) and "matching documents" in shown(app)
