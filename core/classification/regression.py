@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from ..runtime import progress
 from ..runtime.arrays import divide, offsets_of
+from ..terms.weights import with_values
 
 Block: TypeAlias = sparse.csr_array | np.ndarray
 
@@ -22,10 +23,6 @@ _MOST_STEPS, _MOST_INNER_STEPS, _MOST_HALVINGS = 50, 100, 12
 _INNER_TOLERANCE = 0.2
 # How far features are put on one scale. With text, part of the way takes the fewest steps.
 _EVENING = 0.3
-
-
-def with_cells(like: sparse.csr_array, cells: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((cells, like.indices, like.indptr), like.shape)
 
 
 class Design:
@@ -40,7 +37,7 @@ class Design:
     @cached_property
     def squared(self) -> "Design":
         return Design(
-            [b**2 if isinstance(b, np.ndarray) else with_cells(b, b.data**2) for b in self.blocks]
+            [b**2 if isinstance(b, np.ndarray) else with_values(b, b.data**2) for b in self.blocks]
         )
 
     def times(self, weights: np.ndarray) -> np.ndarray:

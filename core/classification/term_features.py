@@ -12,11 +12,10 @@ from ..corpus.documents import Corpus
 from ..runtime.arrays import divide, look_up
 from ..runtime.errors import InputError
 from ..terms.counts import count_terms, find_sorted
-from ..terms.weights import TF, Weighting
+from ..terms.weights import TF, Weighting, with_values
 from ..text.ngrams import spell_out
 from ..text.patterns import Matches, find_each
 from ..text.tokens import Tokens, tokenize_with
-from .regression import with_cells
 
 _NEGATIONS = (
     "not no nor never none nothing nobody neither nowhere without cannot "
@@ -70,7 +69,7 @@ def _shared_out(text: Tokens, runs: list[np.ndarray], pushes: np.ndarray) -> np.
 
 
 def term_frequencies(counts: sparse.csr_array, weighting: Weighting) -> sparse.csr_array:
-    return with_cells(counts, TF[weighting.tf].apply(counts).astype(np.float32))
+    return with_values(counts, TF[weighting.tf].apply(counts).astype(np.float32))
 
 
 class TermRule(NamedTuple):
@@ -118,7 +117,7 @@ class Terms(Traceable):
 
     def scaling(self, raw: sparse.csr_array, is_member: np.ndarray) -> Scaling:
         width = raw.shape[1]
-        frequency = with_cells(raw, np.ones_like(raw.data)).T @ np.ones(raw.shape[0], np.float32)
+        frequency = with_values(raw, np.ones_like(raw.data)).T @ np.ones(raw.shape[0], np.float32)
         kept = frequency >= self.rule.min_df
         scale = np.zeros(width, dtype=np.float32)
         scale[kept] = self.rule.weighting.idf_of(raw.shape[0], frequency[kept])
@@ -132,9 +131,9 @@ class Terms(Traceable):
         cells = look_up(scaling.scale, raw.indices)
         cells *= raw.data
         if self.rule.weighting.norm:
-            squares = with_cells(raw, cells**2) @ np.ones(raw.shape[1], dtype=np.float32)
+            squares = with_values(raw, cells**2) @ np.ones(raw.shape[1], dtype=np.float32)
             cells *= np.repeat(divide(1, np.sqrt(squares)).astype(np.float32), np.diff(raw.indptr))
-        return with_cells(raw, cells)
+        return with_values(raw, cells)
 
     def _read(self, tokens: Tokens, text: str) -> tuple[Tokens, list[np.ndarray]]:
         words = alone(text, with_negations(tokens))

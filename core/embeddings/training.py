@@ -114,5 +114,6 @@ def train_vectors(tokens: Tokens, method: str = "word2vec") -> Trained:
     progress.report(1.0)
     if method == "word2vec":
         return Trained(model.wv.index_to_key, model.wv.vectors, None)
-    learned = words.counts @ (words.frequencies >= min_count).astype(float) > 0
+    with progress.part(1, 1):
+        learned = words.counts @ (words.frequencies >= min_count).astype(float) > 0
     return Trained(model.wv.index_to_key, model.wv.vectors, model.dv.vectors * learned[:, None])

@@ -103,7 +103,9 @@ def _other_languages(tokens: Tokens) -> Oddity:
     guesses = document_languages(tokens)
     rows = (guesses != tokens.language).fill_null(False).arg_true().to_numpy()
     commonest = guesses.gather(rows).value_counts(sort=True).to_series()
-    names = ", ".join(LANGUAGES[name].label for name in commonest[:3]) + "…" * (len(commonest) > 3)
+    names = ", ".join(LANGUAGES[name].label for name in commonest[:3]) + " and others" * (
+        len(commonest) > 3
+    )
     found = _counted(len(rows), "seems", "seem")
     return Oddity("languages", f"{found} to be in {names}", rows)
 

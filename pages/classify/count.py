@@ -12,7 +12,7 @@ from lexiscope.core.classification.scores import agreement
 from lexiscope.core.runtime.arrays import largest
 from lexiscope.core.text import patterns
 
-from ..display import controls, markup, tables
+from ..display import controls, markup, matches, tables
 from ..display.markup import BLUE, ORANGE
 from ..frame import columns, url
 from ..frame.steps import cached, note, step
@@ -107,6 +107,8 @@ def show(texts: Texts) -> None:
     markup.figures(**figures)
     markup.caption(said)
     _entries(counted.entries)
+    if not lexicon:
+        matches.show_each(texts.bare_tokens, [*lists[0], *lists[1]])
     extremes(texts, scores, "Score")
     columns.add_button("word-score", "word score", **options)
     every = {

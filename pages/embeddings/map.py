@@ -195,3 +195,6 @@ def show(texts: Texts, tokens: Tokens) -> None:
         else []
     )
     _whole_map(texts, plot, layout[0], marks)
+    if not isinstance(source, str) and len(tokens) >= _TSNE_FROM:
+        clearer = markup.link(url.link(space="sentence", lasso=""), "the sentence model")
+        markup.show("Added word vectors blur. For clearer groups, use ", clearer, ".", kind="soft")
