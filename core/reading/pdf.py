@@ -12,7 +12,7 @@ from .pdf_heads import running_heads
 from .pdf_pages import SENTENCE_END, UNSPACED, Page
 
 _SCAN = "The page is a scan or a picture: run OCR on it to get its text."
-_LINE_END_HYPHENS = ("-", "\u2010", "\xad")
+_LINE_END_HYPHENS = frozenset(("-", "\u2010", "\xad", HYPHEN))
 _FULL_LINE = 15  # characters of Chinese or Japanese; a shorter line is a heading
 
 
@@ -45,13 +45,12 @@ def _pieces(pages: list[Page], dropped: list[set[int]]) -> Iterator[str]:
                 follows_on = False
                 continue
             gap = page.breaks[at - 1] if follows_on else _across_pages(above, line)
-            if above.endswith(_LINE_END_HYPHENS) and above[-2:-1].isalnum():
-                above = above[:-1] + HYPHEN
-            if above.endswith(HYPHEN):
+            last = above[-1:]
+            if last in _LINE_END_HYPHENS and (last == HYPHEN or above[-2:-1].isalnum()):
                 broken = line[0].islower() or (
                     line[0].isalnum() and (gap == "\n" or not follows_on)
                 )
-                above, gap = (above, "") if broken else (above[:-1] + "-", gap)
+                above, gap = (above[:-1] + HYPHEN, "") if broken else (above[:-1] + "-", gap)
             yield above + gap
             above, follows_on = line, True
     yield above

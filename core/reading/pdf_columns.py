@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from .pdf_lines import Line
@@ -11,6 +12,7 @@ from .pdf_lines import Line
 _NARROWEST = 60  # points
 _SHORTEST_PROSE = 12  # characters in a usual line
 _HEADING_HEIGHT = 1.15
+_LEFT, _BOTTOM = attrgetter("left"), attrgetter("bottom")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufefc]")
 
 
@@ -34,7 +36,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
 
 def _column_edges(lines: list[Line]) -> list[float]:
     """Just left of each column but the first."""
-    margin = min((line.left for line in lines), default=0)
+    margin = min(map(_LEFT, lines), default=0)
     starts = Counter(round(line.left) for line in lines if line.left > margin + _NARROWEST)
     edges: list[float] = []
     for x in sorted(x for x in starts if starts[x] + starts[x + 1] > 1):
@@ -80,25 +82,26 @@ def _by_column(lines: list[Line], edges: list[float]) -> list[Line]:
         return bisect_right(edges, line.right - 2) > column(line) or line in headings
 
     # Cells of several lines, drawn one after another, are in their order already.
-    turns = sum(column(above) != column(line) for above, line in pairwise(lines))
+    turns = sum(above != below for above, below in pairwise(map(column, lines)))
     if 3 * len(edges) + 4 < turns < len(lines) / 2:
         return lines
     letters = "".join(line.text for line in lines[:20])
     way = -1 if len(_RIGHT_TO_LEFT.findall(letters)) > len(letters) / 3 else 1
     ordered: list[Line] = []
-    for _, band in groupby(_top_down(lines), spans):
-        ordered += sorted(band, key=lambda line: 0 if spans(line) else way * column(line))
+    for is_across, band in groupby(_top_down(lines), spans):
+        own = list(band)
+        ordered += own if is_across else sorted(own, key=lambda line: way * column(line))
     return ordered
 
 
 def _top_down(lines: list[Line]) -> list[Line]:
-    return [line for row in rows_of(lines) for line in sorted(row, key=lambda line: line.left)]
+    return [line for row in rows_of(lines) for line in sorted(row, key=_LEFT)]
 
 
 def rows_of(lines: list[Line]) -> list[list[Line]]:
     """From the top of the page, the lines that stand side by side."""
     rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: -line.bottom):
+    for line in sorted(lines, key=_BOTTOM, reverse=True):
         if rows and rows[-1][0].bottom - line.bottom < line.height / 2:
             rows[-1].append(line)
         else:

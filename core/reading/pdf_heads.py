@@ -12,7 +12,7 @@ from .pdf_pages import SENTENCE_END, EdgeRow, Page
 # The line without a number, and how far that number is from the page's.
 Key = tuple[str, int | None]
 
-_NUMBER = re.compile(rf"\d{{1,9}}|\b(?=[ivxlc])(?i:{ROMAN})\b")
+_NUMBER = re.compile(rf"(?=[\divxlc])(?:\d{{1,9}}|\b(?i:{ROMAN})\b)")
 _FIGURES = re.compile(r"[\d#]+")
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:page|p\.|seite|página) ?)?#(?: ?(?:of|/|von|de) ?\d+)?\W*", re.I
@@ -56,7 +56,7 @@ def running_heads(pages: list[Page]) -> list[set[int]]:
         {
             at
             for at in own
-            if (at in lines and own[at] & proven) or _wording(page.lines[at]) in worded
+            if (at in lines and own[at] & proven) or (worded and _wording(page.lines[at]) in worded)
         }
         for page, own, lines in zip(pages, keys, found, strict=True)
     ]

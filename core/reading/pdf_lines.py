@@ -73,16 +73,17 @@ class LineFinder:
         return int(self._raw.FPDFText_GetCharIndexFromTextIndex(self._page, units))
 
     def _line(self, start: int, text: str) -> Line:
-        box, last = self._box, start + (len(text) - 2 if len(text) > 1 else 0)
+        box, last = self._box, start + max(len(text) - 2, 0)
         if not self._is_direct:
             start, last = self._index(start), self._index(last)
         self._locate(self._page, start, self._pointer)
         left, right = box.left, box.right
         # The line's end gives the height, since its first letter may be a drop capital.
         self._locate(self._page, last, self._pointer)
-        if box.left < left:
-            return Line(text, box.left, right, box.bottom, box.top - box.bottom)
-        return Line(text, left, box.right, box.bottom, box.top - box.bottom)
+        end, bottom = box.left, box.bottom
+        if end < left:
+            return Line(text, end, right, bottom, box.top - bottom)
+        return Line(text, left, box.right, bottom, box.top - bottom)
 
     def _gaps(self, start: int, text: str) -> list[Gap]:
         """The wide ones. A page drawn row by row has the lines of its columns joined."""

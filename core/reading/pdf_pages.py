@@ -23,6 +23,7 @@ _BULLETS = "•◦▪‣●■\uf0a7\uf0b7"
 _STAMP_LENGTH = 40
 _EDGE_ROWS = 3
 _SAMPLE_LENGTH = 600
+_UNUSUAL = re.compile("[^ -~\r\n\t‘’“”–—…À-ÖØ-öø-ÿ\ufffe]")
 _NO_CHARACTER = r"[\p{Co}\p{Cc}\p{Cn}\ufffd--[\s\ufffe]]"
 _INSIDE_A_WORD = r"\p{Latin}[[\p{S}\p{No}\p{Co}\p{Cc}\\{}¶§]--[\s+=|]]+(?=\p{Latin})"
 
@@ -126,21 +127,20 @@ def _heading_line(lines: list[Line], title: str) -> int | None:
 
 def _breaks(lines: list[Line]) -> list[str]:
     gaps = [above.bottom - line.bottom for above, line in pairwise(lines)]
-    steps = sorted(gap for gap, line in zip(gaps, lines, strict=False) if gap > line.height / 2)
+    steps = sorted([gap for gap, line in zip(gaps, lines, strict=False) if gap > line.height / 2])
     widest = 1.25 * steps[len(steps) // 4] if steps else 0
     breaks = []
-    for (above, line), gap in zip(pairwise(lines), gaps, strict=True):
-        moved = line.left - above.left > line.height / 2 or gap < -line.height
+    for above, line, gap in zip(lines, lines[1:], gaps, strict=False):
+        first, last, height = line.text[0], above.text[-1], line.height
+        moved = line.left - above.left > height / 2 or gap < -height
         # The lines of a heading in large type stand further apart than the usual ones.
-        spaced = gap > 2.6 * line.height or (
-            gap > widest
-            and not (line.text[0].islower() and above.text[-1].isalpha() and gap < 2 * line.height)
+        spaced = gap > 2.6 * height or (
+            gap > widest and not (first.islower() and last.isalpha() and gap < 2 * height)
         )
-        if spaced or line.text[0] in _BULLETS or (moved and SENTENCE_END.search(above.text[-2:])):
+        if spaced or first in _BULLETS or (moved and SENTENCE_END.search(above.text[-2:])):
             breaks.append("\n\n")
         else:
-            wraps = above.text[-1] > "\u0e00" and _wraps_unspaced(above, line, lines)
-            breaks.append("" if wraps else "\n")
+            breaks.append("" if last > "\u0e00" and _wraps_unspaced(above, line, lines) else "\n")
     return breaks
 
 
@@ -153,7 +153,7 @@ def _wraps_unspaced(above: Line, line: Line, lines: list[Line]) -> bool:
 
 
 def _edges(lines: list[Line]) -> list[list[EdgeRow]]:
-    index = {id(line): at for at, line in enumerate(lines)}
+    index = dict(zip(map(id, lines), range(len(lines)), strict=True))
     rows = rows_of(lines)
     steps = sorted(above[0].bottom - row[0].bottom for above, row in pairwise(rows))
     usual = steps[len(steps) // 4] if steps else 0
@@ -179,7 +179,7 @@ def _is_gibberish(text: str) -> bool:
     import regex
 
     sample = text[len(text) // 3 :][:_SAMPLE_LENGTH]
-    if len(sample) < _STAMP_LENGTH or (sample.isascii() and "".join(sample.split()).isprintable()):
+    if len(sample) < _STAMP_LENGTH or not _UNUSUAL.search(sample):
         return False
     unknown = len(regex.findall(_NO_CHARACTER, sample, regex.V1))
     amid_letters = len(regex.findall(_INSIDE_A_WORD, sample, regex.V1))
