@@ -73,7 +73,8 @@ def read_chat(text: str, keep: Keep) -> list[Grid]:
                 left_out.append(set_aside("notices", f"message {number}", entry))
             said = speech
         if said:
-            columns["time"].append(" ".join(f"{stamp[1]} {stamp[2]}".split()))
+            time = " ".join(f"{stamp[1]} {stamp[2]}".split())
+            columns["time"].append(time.replace("a. m.", "AM").replace("p. m.", "PM"))
             columns["sender"].append(_clean(sender[1]).strip("~\u202f ") if sender else "")
             columns["text"].append(_clean(said))
         stamp = following

@@ -47,8 +47,9 @@ class Prose:
     def add_lines(self, text: str) -> None:
         self.add(text.replace("\n", LINE))
 
-    def ends_in_letter(self) -> bool:
-        return bool(self._pieces) and self._pieces[-1][-1].isalpha()
+    def ends_in_letters(self, count: int) -> bool:
+        end = "".join(piece[-count:] for piece in self._pieces[-count:])[-count:]
+        return len(end) == count and end.isalpha()
 
     def heading(self, level: int) -> None:
         """The next words start a heading. Level 0 takes that back."""

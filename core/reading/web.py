@@ -25,6 +25,8 @@ _MARK_CLASS = re.compile(
     re.IGNORECASE,
 )
 _MARK_ROLE = re.compile(r"\b(?:pagebreak|noteref|backlink|page-list|landmarks)\b")
+# Figures in these tags are no part of the word before them. A power follows a short unit: "km2".
+_LETTERS_BEFORE_A_MARK = {"span": 1, "a": 1, "sup": 3}
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)([a-zA-Z][\w:]*)((?:\s[^<>]*)?)/>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
@@ -48,7 +50,7 @@ class Page:
         self._depth = self._unseen_depth = 0
         self._pre_depth = int(keep_lines)
         self._aside_depths: list[int] = []
-        self._may_be_a_number = False
+        self._letters_before_a_mark = 0
 
     def read(self, markup: str) -> None:
         from lxml import etree
@@ -70,7 +72,7 @@ class Page:
             self._aside_depths.append(self._depth)
             self._prose.begin_aside(kind)
         self._prose.add(LINE if tag == "br" else _EDGES.get(tag))
-        self._may_be_a_number = tag in ("span", "a") and bool(attributes)
+        self._letters_before_a_mark = _LETTERS_BEFORE_A_MARK.get(tag, 0)
         if tag in _LEVELS:
             self._prose.heading(_LEVELS[tag])
         elif self._heading_ids and attributes.get("id") in self._heading_ids:
@@ -81,7 +83,7 @@ class Page:
             self._unseen_depth -= 1
             return
         self._pre_depth -= tag == "pre"
-        self._may_be_a_number = False
+        self._letters_before_a_mark = 0
         self._prose.add(_EDGES.get(tag))
         if tag in _LEVELS:
             self._prose.heading(0)
@@ -93,7 +95,8 @@ class Page:
     def data(self, text: str) -> None:
         if self._unseen_depth:
             return
-        if self._may_be_a_number and text.isdigit() and self._prose.ends_in_letter():
+        letters = self._letters_before_a_mark
+        if letters and text.isdigit() and self._prose.ends_in_letters(letters):
             # A line number or a note's mark, under a class of the publisher's own.
             text = f" {text} "
         (self._prose.add_lines if self._pre_depth else self._prose.add)(text)

@@ -97,7 +97,7 @@ def _with_text(text: str, chapters: list[Heading]) -> list[Heading]:
 
 
 def _short(name: str) -> str:
-    name = name.rstrip(" .:")
+    name = name.rstrip(" .:" if "[" in name else " .:]")
     return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rstrip() + "…"
 
 

@@ -85,7 +85,10 @@ def by_wording(text: str, headings: list[Heading]) -> Division:
             or (heading.start < chapters[0].start and is_prologue(heading))
         )
     ]
-    return sorted(chapters + extras), opening_volumes(of(VOLUME), chapters)
+    # An epilogue with chapters of its own is a volume.
+    firsts = [chapter.start for chapter in chapters[1:] if chapter.number == 1]
+    divided = [h for h in of(EXTRA) if any(0 < at - h.end < _FULL_LINE for at in firsts)]
+    return sorted(chapters + extras), opening_volumes(of(VOLUME) + divided, chapters)
 
 
 def is_prologue(heading: Heading) -> bool:

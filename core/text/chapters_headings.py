@@ -72,11 +72,12 @@ _FORMS = [
         r"(?P<name>\.?$|(?:[.:)]\s+|\.?\s*[–—]\s*|\.? ?--? ?|\s+(?=[^a-z]{4,}$))[^a-z\d\s].*)",
     )
 ]
-_EXTRA = re.compile(rf"(?i:(?:the )?(?:{_any_of(_EXTRAS.split())}))(?: [A-Z\d]{{1,4}})?{_NAME}")
+_EXTRA_WORD = rf"(?i:(?:the |first |second )?(?:{_any_of(_EXTRAS.split())}))"
+_EXTRA = re.compile(rf"{_EXTRA_WORD}(?: [A-Z\d]{{1,4}})?{_NAME}")
 # As Polars reads them: how any heading starts, and how one does that needs no others beside it.
 WORDED = rf"(?i:(?:{_WORD})\s*(?:\d|[ivxlc]+\b|the |{_any_of(_VALUES)})|(?:{_any_of(_VALUES)}|\d\.) (?:{_WORD}))|第"
 SUSPECT = (
-    rf"{WORDED}|(?i:(?:the )?(?:{_any_of(_EXTRAS.split())}))"
+    rf"{WORDED}|{_EXTRA_WORD}"
     rf"|(?:[IVXLC]+|\d{{1,3}}|(?i:(?:the |and |{_any_of(_VALUES)}|[ -])+))(?:[\s*_=]*$|[.:)]|\s*[-–—]|\s+[^a-z]{{4}})"
 )
 DECORATION = " \t\r\u3000\xa0\ufeff#*_="

@@ -75,3 +75,8 @@ def test_the_limit_on_documents_holds(monkeypatch):
 @pytest.mark.parametrize("stamp", ["13/04/2024, 09:10 - ", "13/04/2016, 09:10:11: "])
 def test_only_what_people_typed_is_a_message(stamp, entry, said):
     assert corpus_of("a.txt", f"{stamp}Cy: Hello\n{stamp}{entry}").texts == ["Hello", *said]
+
+
+def test_a_spanish_clock_gives_times():
+    corpus = corpus_of("a.txt", "13/4/24 9:10\u202fp.\xa0m. - Ana: Hola")
+    assert str(corpus.table["time"][0]) == "2024-04-13 21:10:00"

@@ -154,3 +154,8 @@ def test_each_faulty_file_is_left_out_with_its_cause():
     assert sorted(places(corpus)) == sorted(faults)
     for place, reason in corpus.left_out:
         assert faults[place][1] in reason
+
+
+def test_marks_and_soft_hyphens_leave_words_whole():
+    page = "<p>went out<sup>81</sup> and<span>82</span> over 3 km<sup>2</sup> of mea&shy;dow</p>"
+    assert corpus_of("a.html", page).texts == ["went out 81 and 82 over 3 km2 of meadow"]

@@ -176,3 +176,10 @@ def test_titles_in_capitals_divide_a_book_with_no_numbers():
 def test_a_plays_speakers_are_no_titles():
     with pytest.raises(lexiscope.InputError, match="No headings"):
         chapters(book(*["ANN", ".", "BERNARD", ".", "CLARA", "."] * 2))
+
+
+def test_an_epilogue_with_chapters_is_a_volume():
+    two = "CHAPTER I", ".", "CHAPTER II", "."
+    pieces = chapters(book("BOOK ONE", *two, "BOOK TWO", *two, "FIRST EPILOGUE: 1813", *two))
+    volumes = ["BOOK ONE", "BOOK TWO", "FIRST EPILOGUE: 1813"]
+    assert pieces.metadata["volume"] == [volume for volume in volumes for _ in range(2)]
