@@ -34,7 +34,7 @@ def test_pins_outlive_a_reload_and_download_as_a_page_and_a_notebook(arrive):
     table, hits, chart = lxml.html.fromstring(downloaded(visitor, "Web page")).iter("section")
     assert table.find("p").text == NOTE
     assert [cell.text for cell in table.findall(".//tr")[2]] == ["Document 2", *"11111003"]
-    assert len(hits.findall(".//tbody/tr")) == 10
+    assert len(hits.findall(".//tbody/tr")) == 3  # stories with "bushfire" or "bushfires"
     assert all(
         fact in hits.text_content() for fact in ("Query: bushfire", "300 documents", "Stemming")
     )
