@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import lexiscope
 from lexiscope.core.models.transformers import MODELS
-from lexiscope.core.text.tokens import Sequences
+from lexiscope.core.text.sequences import Sequences
 
 from .cases import Case
 from .embeddings import PEERS_PYTHON

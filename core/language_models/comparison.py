@@ -17,7 +17,7 @@ from ..runtime.estimates import takes
 from ..runtime.results import recall
 from ..text.chunks import cut_into_chunks, expand, number, plain_arrow
 from ..text.scripts import UNSPACED
-from ..text.tokens import Sequences
+from ..text.sequences import Sequences
 from .experiments import models_by_name
 from .holding_out import Sentences
 from .lexicon import Lexicon, Stream

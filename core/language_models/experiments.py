@@ -12,7 +12,8 @@ from ..runtime.arrays import check_folds, offsets_of
 from ..runtime.errors import InputError
 from ..runtime.estimates import takes
 from ..runtime.results import recall
-from ..text.tokens import Sequences, Tokens
+from ..text.sequences import Sequences
+from ..text.tokens import Tokens
 from .holding_out import Sentences, sentences
 from .lexicon import Lexicon, Stream
 from .perplexity import Evaluation, counting_seconds, evaluate

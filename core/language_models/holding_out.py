@@ -11,8 +11,9 @@ from ..runtime import progress
 from ..runtime.arrays import even_batches
 from ..runtime.errors import InputError, choose
 from ..runtime.estimates import takes
+from ..text.sequences import Sequences
 from ..text.splitting import cut
-from ..text.tokens import Sequences, Tokens, tokenize_with
+from ..text.tokens import Tokens, tokenize_with
 
 HOLD_OUT_UNITS = {"sentence": "Random sentences", "document": "Random documents"}
 _HASHED_AT_ONCE = 1_000_000

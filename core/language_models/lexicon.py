@@ -9,8 +9,7 @@ from ..runtime.arrays import even_batches, in_threads, look_up
 from ..runtime.errors import InputError
 from ..runtime.memory import require_memory
 from ..terms.counts import find_sorted
-from ..text.sequences import tally
-from ..text.tokens import Sequences
+from ..text.sequences import Sequences, tally
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 _BATCH = 1_000_000

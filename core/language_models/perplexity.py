@@ -9,7 +9,7 @@ import numpy as np
 from ..runtime.errors import InputError, choose
 from ..runtime.estimates import takes
 from ..runtime.results import recall
-from ..text.tokens import Sequences
+from ..text.sequences import Sequences
 from .lexicon import Lexicon, Stream
 from .scoring import Scores, score
 from .smoothing import SMOOTHINGS, check_alpha

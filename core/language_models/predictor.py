@@ -12,7 +12,7 @@ from ..runtime.estimates import takes
 from ..runtime.formulas import Line, equation
 from ..text import ngrams
 from ..text.analyzer import Analyzer
-from ..text.tokens import Sequences
+from ..text.sequences import Sequences
 from .counting import followers
 from .lexicon import END, START, Lexicon, Stream
 from .perplexity import counting_seconds

@@ -8,17 +8,12 @@ import polars as pl
 import streamlit as st
 
 import lexiscope
-from lexiscope import InputError
 from lexiscope.core.language_models.holding_out import HOLD_OUT_UNITS, Sentences
 from lexiscope.core.language_models.perplexity import Evaluation
-from lexiscope.core.reading.batch import read_files
-from lexiscope.core.storage import references
 
-from ..display import controls, markup, tables
-from ..frame import uploads, url
+from ..display import controls, markup, second_texts, tables
 from ..frame.steps import cached, step
 from ..frame.texts import Texts
-from ..frame.visit import Halt
 from .parameters import HOLD, MAX_N, MIN_COUNT, PAGE, SECOND, SEED, SHARE
 
 SCORED = (*HOLD_OUT_UNITS, "text")
@@ -46,25 +41,8 @@ def plan(offered: Collection[str] | None = None, *, in_folds: bool = False) -> P
 
 
 def _second_text(texts: Texts) -> Sentences:
-    reference = SECOND.read()
-    with st.expander("The second text", expanded=not reference), st.form("second", border=False):
-        typed = st.text_area("Paste it")
-        files = controls.uploader("Or upload it", accept_multiple_files=True)
-        if st.form_submit_button("Score this text", type="primary"):
-            pasted = [("text.txt", typed.encode())] if typed.strip() or not files else []
-            reading = read_files([*pasted, *((file.name, file.getvalue()) for file in files)])
-            if reading.corpus is None:
-                raise InputError(reading.problem)
-            saved = references.save_corpus(reading.corpus, "Second text", room=url.room() // 2)
-            SECOND.set(reference := uploads.remember(saved))
-    if not reference:
-        raise Halt
-    if reference != texts.reference:
-        uploads.where_kept(reference, "The second text's documents")
-    second = step("second", lexiscope.open_corpus, reference)
-    if second.left_out:
-        place, reason = second.left_out[0]
-        markup.caption(f"{len(second.left_out):,} left out of it, such as {place}: {reason}")
+    reference = second_texts.chosen(texts, SECOND, "The second text", "Score this text")
+    second = second_texts.opened("second", reference)
     return step("held_out", lexiscope.sentences, texts.bare_tokens, second)
 
 
