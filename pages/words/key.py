@@ -49,8 +49,10 @@ def _reference(texts: Texts, against: str, label: str) -> tuple[Corpus | str, st
     return second_texts.opened("other", against), references.describe(against).label
 
 
-def show_keys(tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], note: str = "") -> None:
-    """Each side's strongest terms, and the table."""
+def _sides(
+    tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], is_inner: bool, note: str
+) -> None:
+    """Each side's strongest terms, and the table. Only the loaded texts have lines to lead to."""
     sides = zip(st.columns(2, gap="large"), "ab", names, (BLUE, ORANGE), strict=True)
     for place, letter, name, colour in sides:
         own = keys.filter(pl.col("Log ratio") > 0 if letter == "a" else pl.col("Log ratio") < 0)
@@ -60,11 +62,17 @@ def show_keys(tokens: Tokens, keys: pl.DataFrame, names: tuple[str, str], note: 
                 markup.caption("Nothing is commoner on this side.")
                 continue
             look: dict[str, Any] = {"colour": colour, "alt": f"Typical of {name}"}
-            term_bars(f"key-{letter}", tokens, own.head(15), "Log-likelihood", **look)
+            lines = tokens if is_inner or letter == "a" else None
+            term_bars(f"key-{letter}", lines, own.head(15), "Log-likelihood", **look)
+    linked = term_links(tokens, "Term")["Term"]
+
+    def term(row: tables.Row) -> object:
+        return linked(row) if is_inner or row[keys.columns[2]] else markup.shortened(row["Term"])
+
     tables.show(
         keys.head(50),
         "key-words",
-        term_links(tokens, "Term"),
+        {"Term": term},
         whole=lambda: keys,
         whole_height=len(keys),
         note=note,
@@ -102,4 +110,4 @@ def show(texts: Texts) -> None:
     }
     keys = step("result", lexiscope.key_words, tokens, a.value, b.value, column, **options)
     general = f"General counts are for {GENERAL_WORDS:,} words, from wordfreq (CC BY-SA 4.0)."
-    show_keys(tokens, keys, names, general * (chosen == GENERAL))
+    _sides(tokens, keys, names, is_inner, general * (chosen == GENERAL))

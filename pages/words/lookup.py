@@ -39,10 +39,14 @@ def term_links(tokens: Tokens, column: str) -> dict[str, Callable[[tables.Row], 
     }
 
 
-def term_bars(name: str, tokens: Tokens, table: pl.DataFrame, value: str, **look: Any) -> None:
+def term_bars(
+    name: str, tokens: Tokens | None, table: pl.DataFrame, value: str, **look: Any
+) -> None:
+    """Each bar leads to its lines in `tokens`, if they are given."""
     terms = table["Term"][:_BARS].to_list()
-    targets = [lines_of(tokens, term) for term in terms]
-    charts.bars(name, terms, table[value][:_BARS], value, "Term", targets=targets, **look)
+    targets = None if tokens is None else [lines_of(tokens, term) for term in terms]
+    heights = table[value][:_BARS]
+    charts.bars(name, terms, heights, value, "Term", terms=False, targets=targets, **look)
 
 
 def hiding_control(tokens: Tokens) -> Tokens:

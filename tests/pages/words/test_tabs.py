@@ -99,6 +99,12 @@ def test_advice_fits_the_cause(query, advice):
     assert advice in problem
 
 
+def test_a_word_that_only_the_reference_has_leads_to_no_lines():
+    app = words(f"view=key&against=upload&reference={link_to('whale whale freedom')}")
+    markup = "".join(element.proto.body for element in app.get("html"))
+    assert "whale" in shown(app) and ">whale</a>" not in markup and ">freedom</a>" in markup
+
+
 def test_key_words_name_their_sides():
     app = words("view=key&by=side&a=y")
     assert scripts_result(app).columns[2:4] == ["Count in side y", "Count in all the rest"]
