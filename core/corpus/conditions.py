@@ -48,8 +48,8 @@ def passing(column: Column, condition: Condition) -> np.ndarray:
             else [condition]
         )
         wanted = list(map(str, listed))
-        kept = column.written.fill_null("").is_in(wanted)
-        return (kept | column.values.is_null() if BLANK in wanted else kept).to_numpy()
+        among = column.written.fill_null("").is_in(wanted)
+        return (among | column.values.is_null() if BLANK in wanted else among).to_numpy()
     values = column.values.dt.date() if column.kind == "date" else column.values
     kept = values.is_not_null().to_numpy()
     for end, written in condition.items():

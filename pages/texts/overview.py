@@ -57,7 +57,7 @@ def _themes(texts: Texts) -> None:
     tokens = texts.bare_tokens
     if (themes := cached(lexiscope.main_themes, tokens, doing="Finding the main themes")) is None:
         heading("The texts", url.link(view="list"), "All documents")
-        tables.ranked(texts, range(min(len(tokens), 8)), "texts", exported=False)
+        tables.ranked(texts, np.arange(min(len(tokens), 8)), "texts", exported=False)
         return
     note("themes", "lexiscope.main_themes(tokens).summary()", None)
     is_whole, deeper = themes.tokens is tokens, {"view": "topics"}
