@@ -21,9 +21,7 @@ from .guessing import evident_language, foreign_stop_words, propose_language
 from .kinds import KINDS
 from .languages import language_named, language_of, stop_list
 from .scans import Scan, scan_of, text_bytes
-from .sequences import Sequences, count_matrix, tally
-
-__all__ = ["Sequences", "Tokens", "count_matrix", "tokenize", "tokenize_with"]
+from .sequences import Sequences, tally
 
 _NEVER_CONTENT = frozenset({"links", "mentions"})
 # A filter that leaves less text than this is read in the language of the whole.
