@@ -52,8 +52,8 @@ _UNICODE_FORMS = (
     "utf-32-le",
     "utf-32-be",
 )
-# With a pound sign or two to go by, the code pages all but tie. This is by far the commonest.
-_ODDS = {"cp1252": 1.25}
+# With a pound sign or two to go by, chardet takes English for Polish, and reads "£5" as "Ł5".
+_ODDS = {"cp1252": 1.25, "mac-roman": 1.24}
 _UNSURE = 0.005
 # A terminal's colours, titles and links. `tput sgr0` puts "\x1b(B" before its code.
 _COLOUR_CODE = re.compile(rb"\x1b(?:(?:\(B\x1b)?\[[0-9;:?]*[A-Za-z]|\]\d+;[ -~]*(?:\x07|\x1b\\))")
@@ -115,12 +115,13 @@ def _detect(data: bytes) -> str:
     if best["encoding"] is None:
         raise InputError("The file holds binary data, not text: save it as UTF-8 text.")
     name = codec_name(best["encoding"])
-    if name in ("ascii", "utf-8", "utf-8-sig") or best["confidence"] < _UNSURE:
-        return "utf-8"
-    if name.startswith("utf"):
-        return name
-    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
-    return "utf-8" if is_bad(lines[:_CHECKED].decode(name, "ignore")) else name
+    if name.startswith(("ascii", "utf")):
+        return "utf-8" if name in ("ascii", "utf-8-sig") else name
+    lines = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_CHECKED]
+    # ftfy misses UTF-8 that is read as Mac Roman.
+    seen = lines.decode("cp1252" if name == "mac-roman" else name, "ignore")
+    is_doubtful = best["confidence"] < _UNSURE or is_bad(seen)
+    return "utf-8" if is_doubtful and not lines.decode(errors="ignore").isascii() else name
 
 
 def encodable(text: str) -> str:

@@ -58,6 +58,20 @@ def test_the_encoding_is_reported_and_can_be_chosen(tmp_path):
             read(path, encoding=name)
 
 
+def test_two_symbols_are_enough_to_go_by():
+    assert decode(b"Acme\xae\nFoo\x99").text == "Acme®\nFoo™"
+
+
+def test_an_old_macs_quotation_marks(shared):
+    text = (shared / "data/public-files/alice.txt").read_text("utf-8-sig")[:5000]
+    assert decode(text.encode("mac-roman")).text == text
+
+
+def test_a_stray_byte_is_seen_among_much_english():
+    data = ("Fine jug but slow to pour.\n" * 30 + "Все люди рождаются свободными.\n" * 3).encode()
+    assert "Line 34 is not valid UTF-8" in load("a.txt", data + b"\xa9 2003").problem
+
+
 def test_a_log_loses_its_colour_codes():
     assert text_of("run.log", "\x1b[1;31merror\x1b[0m: no disk\x1b[K") == "error: no disk"
     titled = "\x1b]0;make\x07\x1b[38:5:1mred\x1b(B\x1b[m \x1b]8;;file:a\x1b\\link\x1b]8;;\x1b\\"
