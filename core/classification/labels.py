@@ -128,6 +128,9 @@ def label_columns(corpus: Corpus) -> list[str]:
         if len(distinct) > 2 * most or name == "position":
             return False
         count = cleaned(distinct).drop_nulls().n_unique()
+        # Of two classes, one with a single document leaves nothing to test.
+        if count == 2 and (cleaned(values).drop_nulls().unique_counts() == 1).any():
+            return False
         return 2 <= count <= min(most, len(values) / 2)
 
     return sorted(filter(usable, corpus.fields), key=likelihood)

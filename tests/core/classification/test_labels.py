@@ -54,3 +54,9 @@ def test_the_likeliest_label_column_comes_first():
     columns = {"id": range(6), "town": "aabbcc", "Stars": "151515", "same": "xxx-xx"}
     corpus = lexiscope.Corpus.from_texts(["a"] * 6, metadata=columns)
     assert label_columns(corpus) == ["Stars", "town"]
+
+
+def test_a_column_that_sets_one_document_apart_is_not_proposed():
+    corpus = lexiscope.Corpus.from_texts(list("abcdef"))
+    corpus = corpus.with_column("load", list("xxxxxy")).with_column("town", list("xxxxyy"))
+    assert label_columns(corpus) == ["town"]
