@@ -68,7 +68,7 @@ def show(texts: Texts) -> None:
     unlike = others[others < 0.9999]
     low, high = (unlike.min(), unlike.max()) if len(unlike) else (0, 1)
     titles, is_small = texts.corpus.title.gather(rows), len(rows) <= _MOST_WITH_NUMBERS
-    labels = (titles, titles) if is_small else _numbered(texts, rows)
+    down, across = (titles.to_list(),) * 2 if is_small else _numbered(texts, rows)
     if not np.nansum(others) and built.options.get("idf") == "plain" and not index.table.idf.all():
         markup.problem(
             "These documents share only words that every document has, and the plain idf makes "
@@ -77,7 +77,8 @@ def show(texts: Texts) -> None:
     charts.heatmap(
         "cosines",
         others,
-        *labels,
+        down,
+        across,
         ("Document", "Document", "Cosine"),
         targets=[[url.link(doc=one + 1, other=other + 1) for other in rows] for one in rows],
         text=np.char.mod("%.4f", cosines) if is_small else None,
