@@ -168,7 +168,7 @@ def test_on_a_phone_the_sidebar_gives_way_to_the_chosen_page(arrive):
     visitor.page.get_by_test_id("stExpandSidebarButton").click()
     visitor.go_to("Terms")
     expect(visitor.page.locator("h1")).to_have_text("Terms")
-    expect(visitor.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(visitor.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_right_to_left_text_reads_right_to_left(arrive):
