@@ -162,7 +162,7 @@ def prepare(recipe: Recipe, value: Any) -> Callable[[], None] | None:
     if not (quota and name.is_lasting and len(name.sources) <= _MOST_SOURCES):
         return None
     arguments = (getattr(recipe.work, "__self__", None), recipe.args, dict(recipe.options))
-    given, arrays = set(map(id, names.within(arguments, set()))), {}
+    given, arrays = set(map(id, names.within(arguments, set()))), dict[Name, Array]()
     try:
         manifest = json.dumps(Encoder(given, arrays.__setitem__, name).encode(value))
     except Unwritable as what:

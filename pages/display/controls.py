@@ -180,9 +180,8 @@ class Number(Parameter[Amount]):
 
     def control(self, **extra: Any) -> Amount:
         value, bounds = self.read(), (self.low, self.high)
-        st.number_input(
-            self.label, *bounds, value, **tied(self.name, value, self.set, bounds), **extra
-        )
+        extra |= tied(self.name, value, self.set, bounds)
+        st.number_input(self.label, self.low, self.high, value, **extra)
         return value
 
 

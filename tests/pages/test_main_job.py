@@ -29,7 +29,9 @@ def test_from_an_upload_to_the_best_n(arrive, shared):
     visitor.go_to("Terms")
     visitor.type("Terms containing", "bluetooth")
     idf = math.log(len(reviews) / holding)
-    assert rf"\ln\frac{{{len(reviews)}}}{{{holding}}} = {idf:.4f}".rstrip("0") in worked_out(visitor)
+    assert rf"\ln\frac{{{len(reviews)}}}{{{holding}}} = {idf:.4f}".rstrip("0") in worked_out(
+        visitor
+    )
 
     visitor.go_to("Search")
     visitor.type("Query", "bluetooth")
