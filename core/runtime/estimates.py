@@ -27,7 +27,7 @@ def takes(estimate: Callable[..., float]) -> Callable[[Work], Work]:
 def seconds(recipe: Recipe) -> float:
     work, args = recipe.work, recipe.args
     if inspect.ismethod(work):
-        work, args = work.__func__, (work.__self__, *args)
+        args, work = (work.__self__, *args), work.__func__
     if work not in _ESTIMATES:
         return 0
     given = inspect.signature(work).bind(*args, **recipe.options)
