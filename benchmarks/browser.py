@@ -56,7 +56,7 @@ ACTIONS = [
         "Terms: stemming",
         "/terms?",
         partial(choosing, "Stemming"),
-        ["English stems", "Porter stems", "French stems"],
+        ["English stems (Snowball)", "English stems (Porter, 1980)", "French stems (Snowball)"],
         "grid",
     ),
     Action(
