@@ -111,9 +111,9 @@ def _timed(visitor: Visitor, action: Action, link: str) -> tuple[float, int]:
 
 
 def _first_result(browser: Browser, script: str, link: str) -> float:
-    """From the command to the painted page: the best of three."""
+    """From the command to the painted page: the better of two."""
     times = []
-    for _ in range(3):
+    for _ in range(2):
         start = time.perf_counter()
         with serve(settings().data_dir, {"LEXISCOPE_RESULTS_MB": "0"}, script) as server:
             visitor = Visitor(browser, server).open(link)

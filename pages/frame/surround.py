@@ -31,8 +31,10 @@ def _python(visit: Visit) -> None:
 
 
 def _panels(name: str, visit: Visit) -> None:
-    with st.expander("How it works", icon=":material/school:"):
-        st.markdown(asset(f"help/{name}.md") + "\n" + asset("help/glossary.md"))
+    # Sent only when opened: its formulas would slow every click, and each first visit.
+    methods = st.expander("How it works", key="help", icon=":material/school:", on_change="rerun")
+    if methods.open:
+        methods.markdown(asset(f"help/{name}.md") + "\n" + asset("help/glossary.md"))
     if visit.script:
         with st.expander("Python", icon=":material/code:"):
             _python(visit)
