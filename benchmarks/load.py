@@ -155,7 +155,7 @@ def _crowd() -> Iterator[tuple[str, str]]:
         yield (
             f"{VISITORS} visitors open {len(pages)} mixed links at once, with the image's settings, {cap}",
             f"{sum('exception' in page.kinds for page in pages)} errors, "
-            f"{sum('alert' in page.kinds for page in pages)} refusals, "
+            f"{sum('would need about' in page.text for page in pages)} refused for memory, "
             f"{sum(marks == {f'visitor{n}x'} for n, marks in enumerate(found))} found only their own text, "
             f"{took:.0f} s, peak {_peak(server)}",
         )

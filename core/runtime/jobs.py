@@ -26,13 +26,13 @@ class Job:
         self.ended = threading.Event()
         self.waiters: set[Waiter] = set()
         self._left_at = self._started = time.monotonic()
-        self._claim = memory.Claim()
+        self._claim = memory.Claim(is_patient=True)
         self._value: Any = None
         self._error: BaseException | None = None
 
     @property
     def is_waiting_for_memory(self) -> bool:
-        return self._claim.is_waiting
+        return self._claim.is_waiting or self._claim.is_short
 
     @property
     def seconds_left(self) -> float | None:
@@ -49,7 +49,7 @@ class Job:
         return self._value
 
     def _hear(self, done: float | None) -> None:
-        if self._claim.is_waiting:
+        if self.is_waiting_for_memory:
             self._started = time.monotonic()
         if done is not None:
             self.done = min(max(done, 0.0), 1.0)

@@ -1,8 +1,11 @@
 """Sharing the server's memory among its jobs, and giving it back afterwards."""
 
 import ctypes
+import math
+import re
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -16,7 +19,11 @@ from . import progress
 from .errors import InputError
 from .settings import MEGABYTE, settings, variable
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CGROUPS = Path("/sys/fs/cgroup")
+# The share of a container's memory that is left for what no job reserves.
+_MARGIN = 0.15
+# How long a job waits for other visitors' pages to let go of their results.
+_PATIENCE_SECONDS = 20
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 # Less than this is never kept waiting.
 _NOTICEABLE = 20 * MEGABYTE
@@ -30,7 +37,11 @@ class Claim:
     # What the calls around the present one had asked for.
     base: float = 0
     is_waiting: bool = False
+    # Admitted, but what it was granted is not free yet.
+    is_short: bool = False
     is_idle: bool = False
+    # In a server, memory that is taken now may soon be free.
+    is_patient: bool = False
     make_room: Callable[[], None] = lambda: None
 
 
@@ -81,14 +92,23 @@ def idle() -> Iterator[None]:
         claim.is_idle = False
 
 
+def _container_limit() -> float:
+    """A container sees its host's memory, but is stopped at its control group's limit."""
+    limits, groups = [math.inf], ["/"]
+    with suppress(OSError):
+        groups += re.findall(r"(?m)^\d+:(?:memory)?:(.*)", Path("/proc/self/cgroup").read_text())
+    for group in groups:
+        for path in (f".{group}/memory.max", f"memory{group}/memory.limit_in_bytes"):
+            with suppress(OSError, ValueError):
+                limits.append(int((_CGROUPS / path).read_text()))
+    return min(limits)
+
+
 def _free_memory() -> float:
-    free = psutil.virtual_memory().available
-    # A container sees its host's memory, but is stopped at a limit of its own.
-    for path in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limit, used = int(Path(path).read_text()), psutil.Process().memory_info()
-            free = min(free, limit - used.rss + used.shared)
-    return max(free, 0)
+    used = psutil.Process().memory_info()
+    # The system drops mapped files by itself.
+    own = used.rss - getattr(used, "shared", 0)
+    return max(min(psutil.virtual_memory().available, (1 - _MARGIN) * _container_limit() - own), 0)
 
 
 def _may_start(claim: Claim, size: float, limit: float) -> bool:
@@ -115,6 +135,22 @@ def _admit(claim: Claim, size: float, limit: float) -> None:
         claim.is_waiting = False
 
 
+def _freed(claim: Claim, size: float) -> float:
+    """The free memory, after doing what can be done to have `size` of it."""
+    give_up = time.monotonic() + _PATIENCE_SECONDS * claim.is_patient
+    try:
+        while size > _free_memory():
+            claim.make_room()
+            if size <= _free_memory() or time.monotonic() >= give_up:
+                break
+            claim.is_short = True
+            time.sleep(0.5)
+            progress.report()
+    finally:
+        claim.is_short = False
+    return _free_memory()
+
+
 def require_memory(size: float, what: str, remedy: str) -> None:
     """Refuse work that could never have about `size` bytes, and wait until others leave room."""
     limit, claim = settings().max_work_mb * MEGABYTE, _CLAIM.get()
@@ -125,13 +161,8 @@ def require_memory(size: float, what: str, remedy: str) -> None:
         )
     if claim and claim.base + size > claim.size:
         _admit(claim, size, limit)
-    if size > 5 * _NOTICEABLE and size > _free_memory():
-        if claim:
-            claim.make_room()
-        if size > (free := _free_memory()):
-            raise InputError(
-                f"{need} {free / MEGABYTE:,.0f} MB that this computer has free: {remedy}."
-            )
+    if size > _NOTICEABLE and size > (free := _freed(claim or Claim(), size)):
+        raise InputError(f"{need} {free / MEGABYTE:,.0f} MB that this computer has free: {remedy}.")
 
 
 def _ask_glibc(function: str, *arguments: int) -> None:

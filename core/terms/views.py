@@ -15,6 +15,8 @@ from ..text.tokenizers import SCIKIT_LEARN_WORD
 from ..text.tokens import Tokens
 from .weights import IDF, NORMS, TF, Table, Weighting, with_values
 
+# What ranking or explaining needs beside the table, for each term.
+_WORKING_BYTES = 40
 TERM_ORDERS = {
     "shared": "Weighty in several",
     "weight": "Total weight here",
@@ -28,7 +30,7 @@ def matching_terms(table: Table, contains: str) -> np.ndarray:
     vocabulary = table.counts.vocabulary
     pieces = [piece.strip() for piece in contains.split(",") if piece.strip()]
     if not pieces:
-        return np.arange(len(vocabulary))
+        return np.arange(len(vocabulary), dtype=np.int32)
     found = vocabulary.str.contains("(?i)" + "|".join(map(pl.escape_regex, pieces))).arg_true()
     if found.is_empty():
         raise InputError(f"No term contains “{contains}”: type fewer letters, or clear the box.")
@@ -42,15 +44,28 @@ def _are_content(terms: pl.Series, tokens: Tokens) -> np.ndarray:
     return ~(words.first().is_in(hidden) | words.last().is_in(hidden)).to_numpy()
 
 
-def _shared_weight(table: Table, tokens: Tokens, cells: sparse.csc_array) -> np.ndarray:
+def _shared_weight(cells: sparse.csc_array) -> np.ndarray:
     """High for a term that matters in several documents, whatever their lengths."""
     most = cells.max(axis=1).toarray()
     scores = with_values(cells, np.sqrt(divide(cells.data, most[cells.indices]))).sum(axis=0)
-    used = np.flatnonzero(scores)
-    scores[used] *= np.diff(cells.indptr)[used]
-    if table.weighting.idf:
-        scores[used] += scores.max() * _are_content(table.counts.vocabulary.gather(used), tokens)
+    scores *= np.diff(cells.indptr)
     return scores
+
+
+def _content_first(scores: np.ndarray, terms: pl.Series, tokens: Tokens, k: int) -> np.ndarray:
+    """The k highest, content before the rest. Only as many terms are read as that takes."""
+    count = 20 * k
+    while True:
+        top = largest(scores, count)
+        is_content = _are_content(terms.gather(top), tokens)
+        if is_content.sum() >= k or count >= len(scores):
+            return np.concatenate([top[is_content], top[~is_content]])[:k]
+        count *= 8
+
+
+def _require_room(table: Table) -> None:
+    size = table.matrix.shape[1] * _WORKING_BYTES
+    require_memory(size, "Going through all these terms", "allow fewer, or shorter n-grams")
 
 
 def first_terms(
@@ -61,14 +76,16 @@ def first_terms(
         return columns[:k]
     if order == "frequency":
         return columns[largest(table.counts.corpus_frequency[columns], k)]
+    _require_room(table)
     cells = table.matrix[rows.start : rows.stop]
-    totals = (_shared_weight(table, tokens, cells) if order == "shared" else cells.sum(axis=0))[
-        columns
-    ]
+    totals = (_shared_weight(cells) if order == "shared" else cells.sum(axis=0))[columns]
     # Weights are never negative, and leaving out the many zeros keeps the selection quick.
     used = np.flatnonzero(totals)
-    chosen = np.concatenate([used[largest(totals[used], k)], np.flatnonzero(totals == 0)[:k]])
-    return columns[chosen[:k]]
+    if order == "shared" and table.weighting.idf and len(used):
+        top = _content_first(totals[used], table.counts.vocabulary.gather(columns[used]), tokens, k)
+    else:
+        top = largest(totals[used], k)
+    return columns[np.concatenate([used[top], np.flatnonzero(totals == 0)[:k]])[:k]]
 
 
 def _columns(table: Table, terms: Sequence[str] | None) -> np.ndarray:
@@ -114,6 +131,7 @@ def vocabulary_table(table: Table, terms: Sequence[str] | None = None) -> pl.Dat
 
 
 def explain_weight(table: Table, document: int, column: int) -> list[Line]:
+    _require_room(table)
     tf, idf, norm = table.weighting
     counts = table.counts.matrix[document : document + 1]
     count, documents = int(counts[0, column]), table.matrix.shape[0]
