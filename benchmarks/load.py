@@ -3,12 +3,15 @@
 import re
 import statistics
 import tempfile
+import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
+
+import psutil
 
 import lexiscope
 from lexiscope.core.runtime.settings import settings
@@ -45,9 +48,21 @@ _CAP_BYTES = 2_000_000_000
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
-def _peak(server: Server) -> str:
-    status = Path(f"/proc/{server.pid}/status").read_text()
-    return f"{int(status.split('VmHWM:')[1].split()[0]) * 1024 / 1e9:.2f} GB"
+@contextmanager
+def _watched(server: Server) -> Iterator[Callable[[], str]]:
+    """Gives the peak so far of the server's own memory, and with the mapped files that it touched."""
+    process, over, peaks = psutil.Process(server.pid), threading.Event(), [0, 0]
+
+    def watch() -> None:
+        while not over.wait(0.05):
+            used = process.memory_info()
+            peaks[:] = map(max, peaks, (used.rss - getattr(used, "shared", 0), used.rss))
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield lambda: f"{peaks[0] / 1e9:.2f} GB ({peaks[1] / 1e9:.2f} with mapped files)"
+    finally:
+        over.set()
 
 
 def _saved(texts: list[str]) -> str:
@@ -74,7 +89,7 @@ def _server(environment: Mapping[str, str] | None = None) -> Iterator[Server]:
 
 def _every_page(size: str) -> Iterator[tuple[str, str]]:
     corpus, times = _saved(texts_of(size)), []
-    with _server() as server, chromium() as browser:
+    with _server() as server, _watched(server) as peak, chromium() as browser:
         visitor = Visitor(browser, server)
         for link in PAGES:
             start = time.perf_counter()
@@ -82,7 +97,7 @@ def _every_page(size: str) -> Iterator[tuple[str, str]]:
             problems = visitor.page.locator("[data-testid=stAlert], [data-testid=stException]")
             said = "".join(f" ({text})" for text in problems.all_inner_texts())
             times.append(f"`{link[:-1]}` {time.perf_counter() - start:.0f} s{said}")
-        yield f"Every page in Chromium, {size} corpus", f"peak {_peak(server)}: {', '.join(times)}"
+        yield f"Every page in Chromium, {size} corpus", f"peak {peak()}: {', '.join(times)}"
 
 
 def _five_corpora() -> Iterator[tuple[str, str]]:
@@ -98,11 +113,9 @@ def _five_corpora() -> Iterator[tuple[str, str]]:
                 times.append(time.perf_counter() - start)
         return statistics.median(times[len(visited) :])
 
-    with _server() as server:
+    with _server() as server, _watched(server) as peak:
         alone, together = typical(corpora[:1]), typical(corpora)
-        outcome = (
-            f"{duration(together)} a query, against {duration(alone)} alone; peak {_peak(server)}"
-        )
+        outcome = f"{duration(together)} a query, against {duration(alone)} alone; peak {peak()}"
     yield "Five visitors take turns, with 5 million words each", outcome
 
 
@@ -147,7 +160,12 @@ def _crowd() -> Iterator[tuple[str, str]]:
             _visit(server, link) for link in [*links, f"/search?corpus={own[number]}&q={everyone}"]
         ]
 
-    with _server(image) as server, _capped(server) as cap, ThreadPoolExecutor(VISITORS) as pool:
+    with (
+        _server(image) as server,
+        _watched(server) as peak,
+        _capped(server) as cap,
+        ThreadPoolExecutor(VISITORS) as pool,
+    ):
         start = time.perf_counter()
         visits = list(pool.map(browse, range(VISITORS)))
         took, pages = time.perf_counter() - start, [page for visit in visits for page in visit]
@@ -157,7 +175,7 @@ def _crowd() -> Iterator[tuple[str, str]]:
             f"{sum('exception' in page.kinds for page in pages)} errors, "
             f"{sum('would need about' in page.text for page in pages)} refused for memory, "
             f"{sum(marks == {f'visitor{n}x'} for n, marks in enumerate(found))} found only their own text, "
-            f"{took:.0f} s, peak {_peak(server)}",
+            f"{took:.0f} s, peak {peak()}",
         )
 
 

@@ -32,7 +32,7 @@ class Job:
 
     @property
     def is_waiting_for_memory(self) -> bool:
-        return self._claim.is_waiting or self._claim.is_short
+        return self._claim.is_waiting
 
     @property
     def seconds_left(self) -> float | None:

@@ -24,6 +24,7 @@ _CGROUPS = Path("/sys/fs/cgroup")
 _MARGIN = 0.15
 # How long a job waits for other visitors' pages to let go of their results.
 _PATIENCE_SECONDS = 20
+_TIDIED_EVERY = 2
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 # Less than this is never kept waiting.
 _NOTICEABLE = 20 * MEGABYTE
@@ -37,8 +38,6 @@ class Claim:
     # What the calls around the present one had asked for.
     base: float = 0
     is_waiting: bool = False
-    # Admitted, but what it was granted is not free yet.
-    is_short: bool = False
     is_idle: bool = False
     # In a server, memory that is taken now may soon be free.
     is_patient: bool = False
@@ -111,58 +110,56 @@ def _free_memory() -> float:
     return max(min(psutil.virtual_memory().available, (1 - _MARGIN) * _container_limit() - own), 0)
 
 
-def _may_start(claim: Claim, size: float, limit: float) -> bool:
-    others = [other for other in _claims if other is not claim]
-    if not any(other.size and not (other.is_waiting or other.is_idle) for other in others):
+def _working(claim: Claim) -> list[Claim]:
+    """The other jobs that are using what they were granted."""
+    return [c for c in _claims if c is not claim and c.size and not (c.is_waiting or c.is_idle)]
+
+
+def _has_its_turn(claim: Claim, size: float, limit: float) -> bool:
+    if not _working(claim):
         return True
     if not claim.size and any(older.is_waiting for older in _claims[: _claims.index(claim)]):
         return False
-    reserved = sum(other.size for other in others)
-    return reserved + claim.base + size <= limit and reserved + size <= _free_memory()
+    return sum(other.size for other in _claims if other is not claim) + claim.base + size <= limit
 
 
-def _admit(claim: Claim, size: float, limit: float) -> None:
+def _admit(claim: Claim, size: float, limit: float) -> bool:
+    """False if there is no room even once the others have ended and the cache is given up."""
+    tidied_at, busy_at = -math.inf, time.monotonic()
     try:
         while True:
             with _changed:
-                if size < _NOTICEABLE or _may_start(claim, size, limit):
-                    claim.size, claim.is_waiting = claim.base + size, False
-                    return
-                claim.is_waiting = True
-                _changed.wait(0.2)
+                has_turn, promised = _has_its_turn(claim, size, limit), _working(claim)
+                if has_turn and size + sum(other.size for other in promised) <= _free_memory():
+                    claim.size, claim.is_waiting = max(claim.size, claim.base + size), False
+                    return True
+                claim.is_waiting, now = True, time.monotonic()
+                busy_at = now if promised else busy_at
+                is_untidy = has_turn and not promised and now - tidied_at > _TIDIED_EVERY
+                if not is_untidy:
+                    if now - busy_at > _PATIENCE_SECONDS * claim.is_patient:
+                        return False
+                    _changed.wait(0.2)
+            if is_untidy:
+                claim.make_room()
+                tidied_at = time.monotonic()
             progress.report()
     finally:
         claim.is_waiting = False
 
 
-def _freed(claim: Claim, size: float) -> float:
-    """The free memory, after doing what can be done to have `size` of it."""
-    give_up = time.monotonic() + _PATIENCE_SECONDS * claim.is_patient
-    try:
-        while size > _free_memory():
-            claim.make_room()
-            if size <= _free_memory() or time.monotonic() >= give_up:
-                break
-            claim.is_short = True
-            time.sleep(0.5)
-            progress.report()
-    finally:
-        claim.is_short = False
-    return _free_memory()
-
-
 def require_memory(size: float, what: str, remedy: str) -> None:
     """Refuse work that could never have about `size` bytes, and wait until others leave room."""
     limit, claim = settings().max_work_mb * MEGABYTE, _CLAIM.get()
-    need = f"{what} would need about {size / MEGABYTE:,.0f} MB, over the"
     if size > limit:
-        raise InputError(
-            f"{need} limit of {limit / MEGABYTE:,g} MB ({variable('max_work_mb')}): {remedy}."
-        )
-    if claim and claim.base + size > claim.size:
-        _admit(claim, size, limit)
-    if size > _NOTICEABLE and size > (free := _freed(claim or Claim(), size)):
-        raise InputError(f"{need} {free / MEGABYTE:,.0f} MB that this computer has free: {remedy}.")
+        over = f"limit of {limit / MEGABYTE:,g} MB ({variable('max_work_mb')})"
+    elif size < _NOTICEABLE or (_admit(claim, size, limit) if claim else size <= _free_memory()):
+        return
+    else:
+        over = f"{_free_memory() / MEGABYTE:,.0f} MB that this computer has free"
+    raise InputError(
+        f"{what} would need about {size / MEGABYTE:,.0f} MB, over the {over}: {remedy}."
+    )
 
 
 def _ask_glibc(function: str, *arguments: int) -> None:

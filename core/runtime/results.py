@@ -24,6 +24,8 @@ Value = TypeVar("Value")
 # What took less is as quickly made again as read, and so is what fills memory faster than a disk.
 COSTLY_SECONDS = 0.1
 _DISK_BYTES_A_SECOND = 500 * MEGABYTE
+# A result over this share of the cache is served from its files.
+_MAPPED_SHARE = 0.3
 _WORTH_COLLECTING = 80 * MEGABYTE
 _PAINT_SECONDS = 0.7
 
@@ -92,8 +94,16 @@ def result_of(recipe: Recipe[Value]) -> Value:
                 # Under another name, or what is made from it would pass for the real thing.
                 name, seconds = Name(uuid.uuid4().hex, name.sources), 0.0
             names.give_with_parts(value, name)
-        if not view.deleted & name.sources:
-            _keep(recipe, value, seconds, view)
+        if view.deleted & name.sources:
+            return value
+        size = _own_size(recipe, value)
+        if seconds and size > _CACHE.budget() * _MAPPED_SHARE and _written_now(recipe, value):
+            # Pages hold what they show, so no budget could free it. The system can drop a mapping.
+            del value
+            if (value := disk.load(name)) is MISSING:
+                names.give_with_parts(value := recipe.make(), name)
+            seconds, size = 0.0, _own_size(recipe, value)
+        _keep(recipe, value, size, seconds, view)
         return value
 
 
@@ -113,10 +123,19 @@ def _turn(name: Name) -> Iterator[None]:
         turn.release()
 
 
-def _keep(recipe: Recipe, value: Any, seconds: float, view: _View) -> None:
+def _own_size(recipe: Recipe, value: Any) -> int:
     given: set[int] = set()
     size_of((getattr(recipe.work, "__self__", None), recipe.args, recipe.options), given)
-    size = size_of(value, given)
+    return size_of(value, given)
+
+
+def _written_now(recipe: Recipe, value: Any) -> bool:
+    if write := disk.prepare(recipe, value):
+        _writer.submit(write).result()
+    return disk.has(recipe.name)
+
+
+def _keep(recipe: Recipe, value: Any, size: int, seconds: float, view: _View) -> None:
     dropped = _CACHE.put(recipe.name, value, size, view.in_use)
     is_costly = seconds > max(COSTLY_SECONDS, size / _DISK_BYTES_A_SECOND)
     if is_costly and (write := disk.prepare(recipe, value)):

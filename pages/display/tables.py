@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import polars as pl
 import streamlit as st
 
@@ -253,6 +252,8 @@ def grid(
     values: np.ndarray, titles: pl.Series, columns: Sequence[str], alt: str, **selection: Any
 ) -> None:
     """A matrix of numbers, documents down."""
+    import pandas as pd
+
     whole_numbers = np.array_equal(values, values.round())
     form = ",.0f" if whole_numbers else ",.4f"
 

@@ -1,10 +1,10 @@
 """The table of parameters in docs/links.md. `python -m lexiscope.pages.frame.manual` rewrites it."""
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from lexiscope import ROOT
 
+from . import main  # noqa: F401  It imports every page, and so every declaration.
 from .parameters import DECLARED, SHARED, Declaration, Stage
 from .site import PAGES
 
@@ -31,8 +31,6 @@ def _row(parameter: Declaration, with_views: bool) -> str:
 
 
 def _lines() -> Iterator[str]:
-    for name in ("frame.main", *PAGES):
-        import_module(f"..{name}", __package__)
     for page in filter(DECLARED.get, (SHARED, *PAGES)):
         is_own = page != SHARED
         yield f"### `/{page.removeprefix('texts')}`\n" if is_own else FIRST_HEADING

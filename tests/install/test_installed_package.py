@@ -164,7 +164,7 @@ def test_a_crash_shows_no_traceback(from_wheel, tmp_path, monkeypatch):
     port, log = free_port(), tmp_path / "log"
     with (
         serving([from_wheel.command, f"--server.port={port}"], port, log) as server,
-        visiting(server) as page,
+        visiting(server, "terms") as page,
     ):
         (shown,) = (each.exception for each in page.elements if each.HasField("exception"))
     assert "a private detail" in log.read_text()

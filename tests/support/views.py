@@ -1,14 +1,11 @@
 """A link to every tab of every page, from their declarations."""
 
-from importlib import import_module
-
 from lexiscope.pages.frame import main, parameters, site  # noqa: F401
 
 PAGES = [name for name in site.PAGES if name != "report"]
 
 
 def _tabs(page):
-    import_module(f"lexiscope.pages.{page}")
     path = "/" + page.removeprefix("texts")
     views = [view for each in parameters.owners(page, "view") for view in each.options]
     return [f"{path}?view={view}" for view in views] or [f"{path}?"]

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from lexiscope import InputError
-from lexiscope.core.runtime import progress
+from lexiscope.core.runtime import memory, progress
 from lexiscope.core.runtime.arrays import in_threads
 from lexiscope.core.runtime.jobs import Waiter
 from lexiscope.core.runtime.memory import require_memory
@@ -110,3 +110,15 @@ def test_parts_cover_their_stretch_of_the_whole():
     with progress.heard_by(heard.append), progress.part(0.5, 1):
         list(progress.over("ab"))
     assert heard == [0.5, 0.5, 0.75, 1, 1]
+
+
+def test_a_job_waits_for_memory_that_others_hold_and_then_gives_up(go, monkeypatch):
+    go.set()
+    monkeypatch.setattr(memory, "_free_memory", lambda: 50e6)
+    job = ask(Waiter(), go, 60)
+    assert soon(lambda: job.is_waiting_for_memory)
+    monkeypatch.setattr(memory, "_free_memory", lambda: 70e6)
+    assert job.result() == 42
+    monkeypatch.setattr(memory, "_PATIENCE_SECONDS", 0.1)
+    with pytest.raises(InputError, match="80 MB, over the 70 MB"):
+        ask(Waiter(), go, 80).result()

@@ -201,3 +201,10 @@ def test_a_bare_passage_never_goes_to_disk_where_no_deletion_would_find_it():
     recall(lexiscope.Corpus.from_texts, "A secret sentence")
     restart()
     assert kept_files() == []
+
+
+def test_a_result_that_would_fill_the_cache_is_served_from_its_files(monkeypatch):
+    monkeypatch.setenv("LEXISCOPE_CACHE_MB", "5")
+    values, _ = recall(numbers, 1)
+    assert size_of(values, set()) == 0 and calls == [1]
+    assert np.array_equal(values, numbers(1)[0])
