@@ -23,7 +23,7 @@ def pair_terms(tokens: Tokens, first: str, second: str) -> pl.DataFrame:
     """Each term's count in both sentences, and its idf in the texts, smoothed for those they lack."""
     counts = [Counter(tokens.analyzer.terms(text)) for text in (first, second)]
     terms = pl.Series("Term", list(counts[0] | counts[1]), dtype=pl.String)
-    frequency = np.append(np.diff(tokens.counts.indptr), 0)[find_sorted(tokens.vocabulary, terms)]
+    frequency = np.pad(np.diff(tokens.counts.indptr), (0, 1))[find_sorted(tokens.vocabulary, terms)]
     return pl.DataFrame(
         {
             "Term": terms,

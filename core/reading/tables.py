@@ -149,7 +149,7 @@ def _without(cells: pl.DataFrame, rows: Collection[int]) -> pl.DataFrame:
 
 def _rows_of_data(grid: Grid, numbers: np.ndarray, first: Any) -> np.ndarray:
     """Counted from the first row of data as a spreadsheet counts them, blank ones included."""
-    numbers = np.append(numbers, first).astype(np.int64)
+    numbers = np.append(numbers.astype(np.int64), first)
     if grid.widths is not None:
         numbers = grid.widths["record"].to_numpy()[np.searchsorted(grid.widths["row"], numbers)]
     return numbers[:-1] - numbers[-1] + 1

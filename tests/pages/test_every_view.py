@@ -59,7 +59,7 @@ def test_awkward_texts_get_a_result_or_one_plain_sentence(kind):
     [
         ("/terms", ["?!"], "no words"),
         ("/terms?stop=english", ["the of"], "stop word"),
-        ("/terms?idf=plain", ["one document"], "one document"),
+        ("/terms?idf=plain", ["one document"], "every idf is ln 1 = 0"),
         ("/terms?min_df=5", ["a b", "b c"], "No term is left"),
         ("/perplexity", ["One sentence"], "2 or more different sentences"),
         ("/search?q=zebra", ["a b", "b c"], "No document matches"),

@@ -33,7 +33,7 @@ def test_a_student_checks_a_weight_a_cosine_and_a_probability(arrive):
     student.go_to("Search")
     student.tab("Which are alike?")
     student.choose("Order", "As loaded")
-    student.choose("and", "3. Document 3")
+    student.choose("The cosine of", "1. Document 1")
     assert "= 0.0777" in formulas(student)
 
     student.go_to("Perplexity")
