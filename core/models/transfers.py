@@ -39,7 +39,9 @@ def answer(url: str, start: int) -> "Response":
             # Socket time-outs miss DNS, and start again for each of a host's addresses.
             response = asking.result(ANSWER_SECONDS)
         except Exception as error:
-            asking.add_done_callback(lambda late: late.exception() or late.result().close())
+            asking.add_done_callback(
+                lambda late: None if late.exception() else late.result().close()
+            )
             raise DownloadError("the host can't be reached") from error
         if response.ok and not response.is_redirect:
             return response

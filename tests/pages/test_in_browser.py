@@ -40,8 +40,7 @@ def test_texts_and_settings_survive_every_change_of_page(arrive, tmp_path):
         visitor.go_to(title)
         expect(visitor.page.locator("h1")).to_have_text(title)
         expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("4 documents · 11 tokens")
-        if title != "Classify":  # Four documents are too few to learn from.
-            expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0)
+        expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0)
 
 
 def test_back_and_reload_bring_back_the_view(arrive):
