@@ -4,17 +4,8 @@ from lexiscope.core.classification import word_lists
 from lexiscope.core.classification.features import FEATURES as RECIPES
 from lexiscope.core.classification.folds import MOST_FOLDS
 
-from ..display.controls import (
-    Choice,
-    Document,
-    Number,
-    Pages,
-    Several,
-    Text,
-    View,
-    WordList,
-    labels_of,
-)
+from ..display.controls import Choice, Document, Number, Pages, Several, View, labels_of
+from ..display.text_controls import Text, WordList
 from ..frame.parameters import Stage, declaring
 
 declare = declaring("classify")

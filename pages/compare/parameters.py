@@ -5,7 +5,8 @@ from typing import Any
 from lexiscope.core.corpus.axes import PERIODS
 from lexiscope.core.groups.measures import MEASURES
 
-from ..display.controls import Choice, View, WordList, labels_of
+from ..display.controls import Choice, View, labels_of
+from ..display.text_controls import WordList
 from ..display.widgets import Pointer
 from ..frame.parameters import Stage, declaring
 

@@ -7,7 +7,8 @@ from lexiscope.core.embeddings.pooling import POOLINGS
 from lexiscope.core.models.sentences import SENTENCE_MODELS
 from lexiscope.core.topics.finding import TOPIC_MODELS, USUAL_COUNT
 
-from ..display.controls import Choice, Document, Number, Pages, Text, View, WordList, labels_of
+from ..display.controls import Choice, Document, Number, Pages, View, labels_of
+from ..display.text_controls import Text, WordList
 from ..display.widgets import Pointer
 from ..frame.parameters import Stage, declaring
 from ..frame.shared import VECTORS

@@ -14,7 +14,7 @@ from lexiscope.core.text.patterns import entries
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import charts, markup, tables, vectors
-from ..display.controls import Text
+from ..display.text_controls import Text
 from ..frame import url
 from ..frame.steps import cached, step
 from ..frame.texts import Texts

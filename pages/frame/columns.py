@@ -13,7 +13,8 @@ from lexiscope.core.corpus.columns import TYPES, Column
 from lexiscope.core.storage.columns import KINDS, Recipe, model_for, standing_column
 
 from ..display import markup, models
-from ..display.controls import Choice, Text
+from ..display.controls import Choice
+from ..display.text_controls import Text
 from . import filters, url
 from .parameters import ELSEWHERE, Change
 from .shared import declare

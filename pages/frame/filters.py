@@ -14,7 +14,8 @@ from lexiscope.core.corpus.conditions import bound
 from lexiscope.core.corpus.selections import spell_selection
 
 from ..display import markup
-from ..display.controls import Choice, Several, Text
+from ..display.controls import Choice, Several
+from ..display.text_controls import Text
 from ..display.widgets import Pointer
 from . import url
 from .parameters import ELSEWHERE, Change, Stage

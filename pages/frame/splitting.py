@@ -11,7 +11,8 @@ from lexiscope.core.text.chapters_table import has_title_pages
 from lexiscope.core.text.splitting import UNITS
 
 from ..display import markup
-from ..display.controls import Choice, Number, Switch, Text
+from ..display.controls import Choice, Number, Switch
+from ..display.text_controls import Text
 from . import columns, token_settings
 from .parameters import Change, Stage
 from .shared import declare

@@ -13,7 +13,8 @@ from lexiscope.core.text.tokenizers import TOKENIZERS
 from lexiscope.core.text.tokens import implied_language, proposed_language
 
 from ..display import markup
-from ..display.controls import Choice, Several, Switch, WordList, labels_of
+from ..display.controls import Choice, Several, Switch, labels_of
+from ..display.text_controls import WordList
 from ..display.widgets import tied
 from . import url
 from .parameters import Stage

@@ -3,8 +3,9 @@
 from lexiscope.core.language_models.holding_out import HOLD_OUT_UNITS
 from lexiscope.core.language_models.smoothing import SMOOTHINGS, check_alpha
 
-from ..display.controls import Choice, Number, Pages, Several, Switch, Text, View
+from ..display.controls import Choice, Number, Pages, Several, Switch, View
 from ..display.markup import COLOURS
+from ..display.text_controls import Text
 from ..display.widgets import Pointer
 from ..frame.parameters import Stage, declaring
 

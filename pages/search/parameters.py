@@ -5,7 +5,8 @@ from lexiscope.core.search.duplicates import MEASURES
 from lexiscope.core.search.searcher import METHODS
 from lexiscope.core.terms import weights
 
-from ..display.controls import Choice, Document, Number, Pages, Text, View, labels_of
+from ..display.controls import Choice, Document, Number, Pages, View, labels_of
+from ..display.text_controls import Text
 from ..frame.parameters import Stage, declaring
 
 declare = declaring("search")

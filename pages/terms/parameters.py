@@ -3,7 +3,8 @@
 from lexiscope.core.terms import weights
 from lexiscope.core.terms.views import TERM_ORDERS
 
-from ..display.controls import Choice, Document, Number, Pages, Text, View, labels_of
+from ..display.controls import Choice, Document, Number, Pages, View, labels_of
+from ..display.text_controls import Text
 from ..display.widgets import Pointer
 from ..frame.parameters import Stage, declaring
 

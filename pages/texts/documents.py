@@ -10,9 +10,10 @@ import lexiscope
 from lexiscope.core.storage.labels import COLUMN
 
 from ..display import controls, markup, pins, tables
-from ..display.controls import Pages, Several, Switch, Text
+from ..display.controls import Pages, Several, Switch
 from ..display.documents import shown_value
 from ..display.markup import tag
+from ..display.text_controls import Text
 from ..display.widgets import Pointer
 from ..frame import filters, labels_controls, uploads_versions, url
 from ..frame.parameters import Stage

@@ -8,9 +8,10 @@ from lexiscope.core.text.passages import Marks, Original, Piece
 from lexiscope.core.text.tokens import Tokens
 
 from ..display import controls, markup
-from ..display.controls import Document, Pages, Text
+from ..display.controls import Document, Pages
 from ..display.documents import shown_value
 from ..display.markup import tag
+from ..display.text_controls import Text
 from ..display.widgets import Pointer
 from ..frame import labels_controls, url
 from ..frame.parameters import Stage

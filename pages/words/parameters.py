@@ -5,7 +5,8 @@ from lexiscope.core.words.association import MEASURES, WIDEST_WINDOW
 from lexiscope.core.words.concordance import CONTEXT_WORDS, SORT_ORDERS, WIDEST_CONTEXT
 from lexiscope.core.words.profile import PROFILE_COLUMNS
 
-from ..display.controls import Choice, Document, Number, Pages, Switch, Text, View, WordList
+from ..display.controls import Choice, Document, Number, Pages, Switch, View
+from ..display.text_controls import Text, WordList
 from ..display.widgets import Pointer
 from ..frame.parameters import Stage, declaring
 
